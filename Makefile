@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: test check demo bench conformance docs clean
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+test: $(READY)
+	$(BIN)/pytest --quiet --numprocesses auto
+
+check: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+demo: $(READY)
+	@$(BIN)/python -m scripts.demo
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+conformance: $(READY)
+	$(BIN)/python -m conformance $(ARGS)
+
+docs: $(READY)
+	$(BIN)/python -m scripts.generate
+
+clean:
+	rm -rf .venv .scratch

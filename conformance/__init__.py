@@ -1,0 +1,1 @@
+"""Recordings of the real agents, and the tools that replay them."""

@@ -1,0 +1,3 @@
+from loadlint.commands import run
+
+run()

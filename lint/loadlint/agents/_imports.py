@@ -1,0 +1,44 @@
+"""What the agents' different `@path` syntaxes have in common."""
+
+import os
+import posixpath
+import re
+from typing import NamedTuple
+
+from loadlint.content import Content, Span, once
+from loadlint.model import Node
+from loadlint.paths import locate
+from loadlint.world import World
+
+# Imports can fan out without end where an agent sends a file once for each mention.
+MAX_IMPORTS = 10_000
+
+
+class Mention(NamedTuple):
+    path: str
+    span: Span
+
+
+def resolve(world: World, folder: str, written: str) -> str | None:
+    """Return the path that an import names. A project's file cannot name one outside it."""
+    if not world.home or not os.path.isabs(folder):
+        return locate(folder, written)
+    if written.startswith("~/"):
+        return posixpath.normpath(world.home.place(written[2:]))
+    return posixpath.normpath(posixpath.join(folder, written))
+
+
+@once
+def _first_parts(content: Content) -> set[str]:
+    if "@" not in content.text:
+        return set()
+    return set(re.findall(r"@(?<![A-Za-z0-9]@)([^\s/@]{1,255})", content.text))
+
+
+def may_import_something(world: World, file: Node, folder: str) -> bool:
+    """A cheap test before parsing: does any `@` word begin like a name in the folder?"""
+    parts = _first_parts(file.content)
+    if not parts:
+        return False
+    names = {name[:2] for name in world.children(folder)} | {".", ".."}
+    return any(part[:2] in names or part[:1] in names or "\\" in part for part in parts)

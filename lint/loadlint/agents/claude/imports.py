@@ -1,0 +1,110 @@
+"""What Claude Code takes out of a file's Markdown: `@path` imports, and top-level comments."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from string import punctuation
+
+from loadlint import markdown
+from loadlint.agents._imports import Mention, may_import_something
+from loadlint.content import Content, Span, once, without
+from loadlint.model import Node
+from loadlint.paths import locate, parent
+from loadlint.world import World
+
+TOKEN = r"(?<!\S)@((?:\\ |[^\s\\])+)"
+SIMPLE_LINES = r"(?:(?:@[A-Za-z0-9./-]+[A-Za-z0-9](?:_[A-Za-z0-9./-]+)*)?(?:\r?\n|\Z))*+"
+ENDINGS = frozenset(
+    "md txt text rst adoc asciidoc org tex latex json yaml yml toml ini cfg conf config env "
+    "properties xml csv html htm css scss sass less sql graphql gql proto lock log diff patch "
+    "js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyw rb erb rake go rs java kt kts scala "
+    "c cc cpp cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd php pl pm lua r dart ex exs erl "
+    "hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt "
+    "ejs hbs pug jade".split()
+)
+
+
+def loads_type(path: str) -> bool:
+    ending = posixpath.splitext(path)[1]
+    return not ending or ending[1:].lower() in ENDINGS
+
+
+@once
+def sent_spans(content: Content) -> tuple[Span, ...]:
+    """Return the text without its front matter and comments; nothing if that leaves it blank."""
+    body = Span(markdown.body_start(content), len(content.text))
+    holes = []
+    if re.search(r"(?m)^\ufeff? {0,3}<!--", content.text):
+        for block in markdown.blocks(content):
+            if not block.container and _is_comment(content, block):
+                holes += markdown.comments(content.text, block.span)
+    spans = without(body, holes)
+    visible = re.compile(r"[^\s\ufeff]")
+    return spans if any(visible.search(content.text, *span) for span in spans) else ()
+
+
+def _is_comment(content: Content, block: markdown.Block) -> bool:
+    if block.kind != "html":
+        return False
+    source = content.slice(block.span)
+    return source.lstrip(" >*-" if block.container else " ").startswith("<!--") and "-->" in source
+
+
+@once
+def mentions(content: Content) -> list[Mention]:
+    text, start = content.text, markdown.body_start(content)
+    if "@" not in text:
+        return []
+    # The usual bridge holds nothing but import lines, and needs no parser.
+    if re.compile(SIMPLE_LINES).fullmatch(text, start):
+        return list(_in_run(text[start:], text, Span(start, len(text))))
+    if not re.compile(r"(?<![A-Za-z0-9])(?<![\s(]`)@[\w.~/-]").search(text, start):
+        return []
+    found: dict[Span, Mention] = {}
+    for block in markdown.blocks(content):
+        if block.kind != "code" and text.find("@", *block.span) >= 0:
+            for run, span in _runs(content, block):
+                found |= {mention.span: mention for mention in _in_run(run, text, span)}
+    return list(found.values())
+
+
+def _runs(content: Content, block: markdown.Block) -> Iterator[tuple[str, Span]]:
+    """Yield the runs of plain text in a block, each with the stretch of source that holds it."""
+    if block.kind == "html":
+        if _is_comment(content, block):
+            for span in without(block.span, list(markdown.comments(content.text, block.span))):
+                yield content.slice(span), span
+        return
+    if block.container == "list_item":  # searched as written too, code spans and all
+        yield content.slice(block.span), block.span
+    for span, tokens in markdown.inline_tokens(content.text, block.span, "@"):
+        run = ""
+        for token in tokens:
+            if token.type == "text":
+                run += token.content
+            elif token.type == "text_special" and token.markup[1] not in punctuation.replace("#", ""):
+                run += token.markup
+            else:
+                yield run, span
+                run = ""
+        yield run, span
+
+
+def _in_run(run: str, text: str, span: Span) -> Iterator[Mention]:
+    position = span.start
+    for token in re.finditer(TOKEN, run):
+        path = token[1].partition("#")[0].replace("\\ ", " ")
+        if (bare := path.rstrip(".,:;!?)]}")).lower().endswith(".md"):
+            path = bare
+        if re.match(r"~/|/.|[A-Za-z0-9._-]", path):
+            at = text.find(token[0], position, span.end)
+            position = at + len(token[0]) if at >= 0 else position
+            yield Mention(path, Span(at, position) if at >= 0 else span)
+
+
+def targets(world: World, file: Node) -> Iterator[str]:
+    folder = parent(file.real)
+    if may_import_something(world, file, folder):
+        for mention in mentions(file.content):
+            if loads_type(mention.path) and (path := locate(folder, mention.path)):
+                yield path

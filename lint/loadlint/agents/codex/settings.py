@@ -1,0 +1,206 @@
+"""Codex's config layers, and the trust that decides which of them apply."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from loadlint.formats import Parsed, error_span, read_toml, span_of, strings
+from loadlint.model import Node
+from loadlint.paths import downwards, join, locate, parent, upwards
+from loadlint.plan import Fault
+from loadlint.world import World, remembered
+
+FILE = ".codex/config.toml"
+DEFAULT_BUDGET = 32_768
+BUDGET, FALLBACKS = "project_doc_max_bytes", "project_doc_fallback_filenames"
+MARKERS, BASE_FILE = "project_root_markers", "model_instructions_file"
+OPTIONS = {
+    "max-bytes": {
+        "description": f"The value of {BUDGET} in each user's own config.",
+        "type": "integer",
+        "minimum": 0,
+    },
+    "fallback-names": {
+        "description": f"The value of {FALLBACKS} in each user's own config.",
+        "type": "array",
+        "items": {"type": "string", "minLength": 1},
+    },
+    "trusted": {
+        "description": f"False assumes no trust entry, so that a committed {FILE} is ignored.",
+        "type": "boolean",
+    },
+}
+
+
+class Settings(NamedTuple):
+    root: str = ""
+    max_bytes: int = DEFAULT_BUDGET
+    fallback_names: tuple[str, ...] = ()
+    base_instructions: tuple[Node, ...] = ()
+    untrusted: bool = False
+    advice: str = ""
+    assumptions: tuple[str, ...] = ()
+    failure: str = ""
+
+
+def codex_home(world: World) -> str | None:
+    return world.home.place(".codex", "CODEX_HOME") if world.home else None
+
+
+def settings_for(world: World, folder: str) -> Settings:
+    user = world.present(home, ["config.toml"]) if (home := codex_home(world)) else []
+    own = read_toml(user[0].content) if user else Parsed()
+    markers = strings(own.table.get(MARKERS, ".git"))
+    config_root = _root(world, folder, markers, needs_head=True)
+    layers = user + [
+        file
+        for holder in downwards(config_root, folder)
+        for file in world.present(holder, [FILE])
+        if file.is_file and _trust(world, own, folder, holder, config_root) == "trusted"
+    ]
+    options = world.options("codex")
+    values = {BUDGET: options.get("max-bytes", DEFAULT_BUDGET), FALLBACKS: options.get("fallback-names")}
+    budget_from = "codex.max-bytes" if "max-bytes" in options else ""
+    base: tuple[Node, ...] = ()
+    for file in layers:
+        parsed = read_toml(file.content)
+        if fatal := parsed.error or next((text for _, text in _wrong_types(parsed)), None):
+            return Settings(failure=f"{world.show(file.path)}: {fatal}")
+        values |= parsed.table
+        budget_from = world.show(file.path) if BUDGET in parsed.table else budget_from
+        if BASE_FILE in parsed.table:
+            base = tuple(world.look(path) for path in _base_file(file))
+    advice = (
+        f"the budget of {values[BUDGET]:,} bytes comes from {budget_from}"
+        if budget_from
+        else f"{BUDGET} in {FILE} raises the budget, "
+        "but only for people who have marked the project trusted"
+    )
+    return Settings(
+        root=_root(world, folder, markers, needs_head=False),
+        max_bytes=values[BUDGET],
+        fallback_names=_usable_names(values[FALLBACKS]),
+        base_instructions=tuple(file for file in base if file.is_file),
+        untrusted=_trust(world, own, folder, folder) == "untrusted",
+        advice=advice,
+        assumptions=(advice, _trust_assumption(world)) if budget_from else (_trust_assumption(world),),
+    )
+
+
+def _trust_assumption(world: World) -> str:
+    if world.home:
+        return "trust is as the user's config.toml says"
+    if world.options("codex").get("trusted", True):
+        return f"the project is trusted, so {FILE} applies (codex.trusted)"
+    return f"the project has no trust entry, so {FILE} is ignored (codex.trusted)"
+
+
+def _usable_names(listed: object) -> tuple[str, ...]:
+    names = (name.strip() for name in strings(listed))
+    return tuple(name for name in names if name not in ("", ".", "..") and "/" not in name)
+
+
+def _base_file(config: Node) -> list[str]:
+    written = read_toml(config.content).get(BASE_FILE)
+    if not isinstance(written, str):
+        return []
+    if os.path.isabs(config.path):
+        return [posixpath.normpath(posixpath.join(parent(config.path), written))]
+    return [path] if (path := locate(parent(config.path), written)) else []
+
+
+def _root(world: World, folder: str, markers: list[str], *, needs_head: bool) -> str:
+    for up in upwards(folder):
+        for marker in markers:
+            if world.look(join(up, marker)).exists and (
+                marker != ".git" or not needs_head or _is_checkout(world, up)
+            ):
+                return up
+    return folder
+
+
+@remembered
+def _is_checkout(world: World, folder: str) -> bool:
+    git = world.look(join(folder, ".git"))
+    # A staged tree's .git is implied and holds nothing.
+    implied = git.exists and not folder and not world.children(".git")
+    return git.is_file or implied or world.look(join(folder, ".git/HEAD")).exists
+
+
+def _trust(world: World, user: Parsed, launch: str, *folders: str) -> Any:
+    """Return the first trust entry among the folders, else that of the launch's repository."""
+    if not world.home:
+        return "trusted" if world.options("codex").get("trusted", True) else None
+    places = [*map(world.absolute, folders), *_main_checkout(world, launch)]
+    levels = (user.get("projects", place, "trust_level") for place in places)
+    return next((level for level in levels if level), None)
+
+
+def _main_checkout(world: World, folder: str) -> Iterator[str]:
+    root = next((up for up in upwards(folder) if _is_checkout(world, up)), None)
+    if root is not None:
+        pointer = world.look(join(root, ".git")).content.text.removeprefix("gitdir:").strip()
+        git_dir = posixpath.normpath(posixpath.join(world.absolute(root), pointer))
+        is_worktree = pointer and parent(git_dir).endswith("/worktrees")
+        yield parent(parent(parent(git_dir))) if is_worktree else world.absolute(root)
+
+
+def _wrong_types(parsed: Parsed) -> Iterator[tuple[str, str]]:
+    budget = parsed.table.get(BUDGET, 0)
+    if type(budget) is not int or budget < 0:
+        yield BUDGET, f"{BUDGET} must be a whole number, 0 or more, without quotes"
+    for key in (FALLBACKS, MARKERS):
+        if (value := parsed.table.get(key, [])) != strings(value):
+            yield key, f"{key} must be a list of strings"
+
+
+def more_files(world: World, configs: Sequence[Node]) -> Iterator[str]:
+    yield from _usable_names(world.options("codex").get("fallback-names"))
+    user = world.present(home, ["config.toml"]) if (home := codex_home(world)) else []
+    for file in (*user, *configs):
+        yield from _usable_names(read_toml(file.content).get(FALLBACKS))
+    for file in configs:
+        yield from ("/" + path for path in _base_file(file))
+
+
+def audit(world: World, file: Node) -> Iterator[Fault]:
+    if not file.path.endswith(FILE):
+        return
+    content, parsed = file.content, read_toml(file.content)
+    stops = "Codex refuses to start in a trusted project"
+
+    def fault(words: str, message: str, remedy: str) -> Fault:
+        return Fault("setting", span_of(content, words), message, remedy)
+
+    if parsed.error:
+        yield Fault("setting", error_span(content, parsed), f"{stops}: {parsed.error}", "mend the TOML")
+    for key, wrong in _wrong_types(parsed):
+        yield fault(key, f"{stops}: {wrong}", "correct the value")
+    for table, key in _nested_keys(parsed.table):
+        message = f"Codex ignores {key} because it stands under [{table}]"
+        yield fault(key, message, "move the key above the first [table] header")
+    if MARKERS in parsed.table:
+        message = f"Codex ignores {MARKERS} in a project's config"
+        yield fault(MARKERS, message, "each user must set it in ~/.codex/config.toml")
+    if isinstance(projects := parsed.get("projects"), dict) and any(
+        parsed.get("projects", path, "trust_level") for path in projects
+    ):
+        message = "Codex ignores trust that a project grants to itself"
+        yield fault("trust_level", message, "each user must set it in ~/.codex/config.toml")
+    for name in strings(parsed.get(FALLBACKS)):
+        if "/" in name or "*" in name:
+            message = f"Codex never finds the fallback `{name}`: it takes plain file names only"
+            yield fault(name, message, "list a bare name, or link to the file from AGENTS.md's place")
+    for path in _base_file(file):
+        if world.look(path).kind == "missing" and not world.tree.ignores(path):
+            yield fault(BASE_FILE, f"{BASE_FILE} names {path}, which is missing", "write the path from .codex/")
+
+
+def _nested_keys(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    # Profiles are left alone: a user may select one on the command line.
+    pending = [(name, value) for name, value in settings.items() if name != "profiles"]
+    for name, table in pending:
+        if isinstance(table, dict):
+            yield from ((name, key) for key in (BUDGET, FALLBACKS, BASE_FILE) if key in table)
+            pending += ((f"{name}.{key}", value) for key, value in table.items())

@@ -1,0 +1,73 @@
+"""Which Hermes is assumed, and how large its cap is."""
+
+import math
+from typing import NamedTuple, TypeGuard
+
+from loadlint.formats import Parsed, read_yaml
+from loadlint.world import World, remembered
+
+FLOOR, CEILING = 20_000, 500_000
+GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
+OPTIONS = {
+    "version": {
+        "description": "0.19 selects the older loader.",
+        "enum": ["0.19", "0.19.0", "0.21", "0.21.7+", 0.19, 0.21],
+    },
+    "context-window": {
+        "description": "The model's window in tokens, from which Hermes works out its cap.",
+        "type": "integer",
+        "minimum": 1,
+    },
+    "max-chars": {
+        "description": "The value of context_file_max_chars, which outranks the window.",
+        "type": "integer",
+        "minimum": 1,
+    },
+    "global-context": {
+        "description": "Model the patch that loads a context file from the Hermes home.",
+        "type": "boolean",
+    },
+}
+
+
+class Settings(NamedTuple):
+    old: bool  # the 0.19 loader
+    cap: int
+    advice: str
+    home: str | None
+    global_context: bool
+    assumptions: tuple[str, ...]
+
+
+def _is_positive(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and 0 < value < math.inf
+
+
+def _cap_for(window: float) -> int:
+    return max(FLOOR, min(int(min(window, 1e9) * 4 * 0.06), CEILING))
+
+
+@remembered
+def settings_for(world: World) -> Settings:
+    options = world.options("hermes")
+    home = world.home.place(".hermes", "HERMES_HOME") if world.home else None
+    own = read_yaml(world.look(f"{home}/config.yaml").content) if home else Parsed()
+    if _is_positive(size := own.get("context_file_max_chars")):
+        cap, basis = int(size), "context_file_max_chars in the Hermes home"
+    elif _is_positive(window := own.get("model", "context_length")):
+        cap, basis = _cap_for(window), "model.context_length in the Hermes home"
+    elif size := options.get("max-chars"):
+        cap, basis = int(size), "hermes.max-chars"
+    elif window := options.get("context-window"):
+        cap, basis = _cap_for(window), "hermes.context-window"
+    else:
+        cap, basis = FLOOR, ""
+    advice = (
+        f"the cap of {cap:,} characters comes from {basis}"
+        if basis
+        else f"the cap is assumed to be Hermes' floor of {FLOOR:,} characters; "
+        "set hermes.context-window in .loadlint.yaml if your model's window is over 83,337 tokens"
+    )
+    old = str(options.get("version")).startswith("0.19")
+    assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
+    return Settings(old, cap, advice, home, bool(options.get("global-context")), assumptions)

@@ -1,0 +1,176 @@
+"""OpenCode. The facts and their evidence are in docs/agents/opencode.md."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from loadlint.formats import error_span, read_jsonc, span_of, strings
+from loadlint.globs import is_literal, matcher
+from loadlint.model import Node
+from loadlint.paths import below, inside, join, locate, parent, upwards
+from loadlint.plan import Agent, Delivery, Fault, Launch, Plan, Stray, When, unusable, whole
+from loadlint.snapshot.base import is_notable
+from loadlint.world import World, remembered
+
+NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+CONFIGS = ("opencode.json", "opencode.jsonc")
+INNER_CONFIGS = tuple(f".opencode/{name}" for name in CONFIGS)
+GLOBAL_FILES = (".config/opencode/AGENTS.md", ".claude/CLAUDE.md")
+
+
+def load(world: World, launch: Launch) -> Plan:
+    walk = upwards(launch.folder, world.git_root(launch.folder) or "")
+    configs = [
+        *(f for home in world.home_path(".config/opencode") for f in world.present(home, CONFIGS)),
+        *(file for folder in reversed(walk) for file in world.present(folder, CONFIGS)),
+        *(file for folder in walk for file in world.present(folder, INNER_CONFIGS)),
+    ]
+    for config in configs:
+        if error := _error(config):
+            return Plan([], failure=f"{world.show(config.path)}: {error}")
+    homes = [path for name in GLOBAL_FILES for path in world.home_path(name)]
+    found = _first_name([world.present("", [path]) for path in homes], "start-up")
+    found += _first_name([[f for up in walk for f in world.present(up, [name])] for name in NAMES], "start-up")
+    for entry in (entry for config in configs for entry in _entries(config)):
+        found += (_deliver(file, "start-up") for file in _listed(world, entry, walk))
+    visited = set()
+    for path in launch.reads:
+        for folder in upwards(parent(path)):
+            # OpenCode compares plain prefixes, so `app-web` counts as inside `app`.
+            if folder == launch.folder or not folder.startswith(launch.folder) or folder in visited:
+                break
+            here = _first_name([world.present(folder, [name]) for name in NAMES], "on-read")
+            found += (delivery for delivery in here if delivery.file.path != path)
+            if folder != parent(path) or all(delivery.file.path != path for delivery in here):
+                visited.add(folder)
+    sent: dict[str, Delivery] = {}
+    for delivery in found:
+        if delivery.spans:
+            sent.setdefault(delivery.file.path, delivery)
+    return Plan([*sent.values(), *(d for d in found if d.file.path not in sent)])
+
+
+def _deliver(file: Node, when: When) -> Delivery:
+    return whole(file, when, inert_imports=True) if file.is_file else unusable(file, when)
+
+
+def _first_name(groups: list[list[Node]], when: When) -> list[Delivery]:
+    """Each group holds the files of one name. The first name that exists at all wins."""
+    found: list[Delivery] = []
+    winner = None
+    for files in groups:
+        loop = next((file for file in files if file.kind in ("loop", "through-file")), None)
+        for file in files:
+            if not file.is_file:
+                found.append(unusable(file, when))
+            elif winner and file.path.endswith(NAMES[2]):  # mostly a glossary, not instructions
+                found.append(Delivery(file, "skipped", when=when, detail=f"{winner.path} comes first"))
+            elif winner or loop:
+                found.append(Delivery(file, "hidden", when=when, by=winner or loop))
+            else:
+                found.append(_deliver(file, when))
+        if not loop:
+            winner = winner or next((file for file in files if file.exists), None)
+    return found
+
+
+def _error(config: Node) -> str | None:
+    if config.content.blank:
+        return None
+    parsed = read_jsonc(config.content)
+    listed = parsed.table.get("instructions", [])
+    return parsed.error or (None if listed == strings(listed) else "instructions must be a list of strings")
+
+
+def _entries(config: Node) -> list[str]:
+    entries = strings(read_jsonc(config.content).get("instructions"))
+    return [entry for entry in entries if not entry.startswith(("http://", "https://"))]
+
+
+def _listed(world: World, entry: str, walk: list[str]) -> list[Node]:
+    if not entry.startswith(("/", "~/")):
+        globs = filter(None, (locate(folder, entry) for folder in walk))
+        return [file for glob in globs for file in _glob(world, glob)]
+    if not world.home:
+        return []
+    path = world.home.place(entry[2:]) if entry[0] == "~" else entry
+    folder, pattern = os.path.split(path)
+    if not inside(folder, world.home.folder):  # a project cannot make loadlint read the machine
+        return []
+    files = world.present(folder, filter(matcher(pattern), world.children(folder)))
+    return [file for file in files if file.is_file]
+
+
+@remembered
+def _glob(world: World, pattern: str) -> list[Node]:
+    parts = pattern.split("/")
+    fixed = "/".join(parts[: next((n for n, p in enumerate(parts) if not is_literal(p)), len(parts))])
+    if fixed == pattern or world.look(pattern).is_file:
+        paths = [pattern]
+    elif (top := world.look(fixed)).kind == "folder":
+        pool = world.tree.notable if is_notable(parts[-1].rpartition("}")[2]) else world.tree.everything
+        inner = (join(fixed, below(path, top.real)) for path in pool if inside(path, top.real))
+        paths = sorted(filter(matcher(pattern), inner))
+    else:
+        paths = []
+    return [file for file in map(world.look, paths) if file.is_file]
+
+
+def _folder_of(config: Node) -> str:
+    return parent(parent(config.path)) if config.path.endswith(INNER_CONFIGS) else parent(config.path)
+
+
+def _more_files(world: World, configs: Sequence[Node]) -> Iterator[str]:
+    for config in configs:
+        for entry in _entries(config):
+            yield from ("/" + file.path for file in _matches_anywhere(world, config, entry))
+
+
+def _matches_anywhere(world: World, config: Node, entry: str) -> list[Node]:
+    """An entry is tried in every folder of the walk, so also below its config."""
+    if entry.startswith(("/", "~/")):
+        return []
+    above = _listed(world, entry, upwards(_folder_of(config)))
+    inner = locate("", entry)
+    return above + (_glob(world, join(_folder_of(config), f"**/{inner}")) if inner else [])
+
+
+def _audit(world: World, file: Node) -> Iterator[Fault]:
+    if not file.path.endswith(CONFIGS):
+        return
+    content, parsed = file.content, read_jsonc(file.content)
+    if error := _error(file):
+        span = error_span(content, parsed) if parsed.error else span_of(content, "instructions")
+        yield Fault("setting", span, f"OpenCode refuses to start: {error}", "mend the config")
+        return
+    for entry in _entries(file):
+        path = locate(_folder_of(file), entry)
+        if path and not _matches_anywhere(world, file, entry) and not world.tree.ignores(path):
+            yield Fault(
+                "setting",
+                span_of(content, entry),
+                f"OpenCode finds no file for the instructions entry `{entry}`",
+                "write the path from the project root, or remove the entry",
+            )
+
+
+AGENT = Agent(
+    name="opencode",
+    title="OpenCode",
+    order=7,
+    version="1.19.5",
+    load=load,
+    main_file=NAMES[0],
+    files=NAMES,
+    settings=CONFIGS + INNER_CONFIGS,
+    signs=(*CONFIGS, ".opencode"),
+    strays=(
+        Stray(
+            ".opencode/AGENTS.md",
+            "does not look for that name in .opencode",
+            lambda path: join(parent(parent(path)), "AGENTS.md"),
+        ),
+    ),
+    home_strays=lambda world: world.home_path(".config/opencode/CLAUDE.md"),
+    more_files=_more_files,
+    audit=_audit,
+)

@@ -1,0 +1,126 @@
+"""`lint check`."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+
+from loadlint import api
+from loadlint.catalog import is_instruction_path
+from loadlint.checking import Report
+from loadlint.commands import output
+from loadlint.commands.parser import Parser
+from loadlint.config import FILE_NAME
+from loadlint.model import LoadlintError
+from loadlint.report import text
+from loadlint.snapshot.drift import has_unstaged_changes
+from loadlint.snapshot.source import Source
+from loadlint.wording import listing
+
+EXAMPLES = """\
+examples:
+  lint check api                  only the findings that touch api/
+  lint check --since origin/main  fail only on findings that are new
+  lint check --fix                apply the safe fixes to the work tree
+"""
+
+
+def add_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="pick the repository, and keep the findings that touch PATH")
+    parser.add_project_flags("staged")
+    add("--format", choices=["text", "json", "sarif", "github"], default="text", help="default: text")
+    add("--output", metavar="FILE", help="write the report to a file")
+    add("--since", metavar="REV", help="fail only on findings that REV did not have")
+    add("--guard-config", action="store_true", help="with --since: the base's config judges the security rules")
+    add("--fail-on", choices=["error", "warning", "never"], help="default: error")
+    add("--verbose", action="store_true", help="show notes too, and fold nothing")
+    fixing = parser.add_mutually_exclusive_group()
+    fixing.add_argument("--fix", action="store_true", help="apply the safe fixes to the work tree; never stages")
+    fixing.add_argument("--diff", action="store_true", help="print the safe fixes as a patch")
+
+
+def run(options: Namespace) -> int:
+    _adopt_hook_revisions(options)
+    if options.guard_config and not options.since:
+        raise LoadlintError("--guard-config needs --since, which names the base")
+    if options.rev and (options.fix or options.diff):
+        raise LoadlintError("fixes edit the work tree, so they do not go with --rev")
+    source = Source(next(iter(options.paths), "."), options.source, options.rev)
+    staged = source.kind == "staged"
+    untracked = source.repository.start_listing_untracked(source.tree) if staged else None
+    report = _check(source, options)
+    drift = _drift(report, untracked) if untracked else ""
+    if options.fix or options.diff:
+        from loadlint.commands import fix
+
+        if fix.run(source, report, write=options.fix) and not staged:
+            report = _check(Source(source.tree.root, "worktree"), options)
+    if not options.diff:
+        output.write(_render(report, options), options.output)
+    if not report.differs:
+        output.say(f"nothing to compare: {report.source} is the same as {report.since}")
+    if drift:
+        output.say(f"the staged tree was checked, but {drift}; --worktree checks the files on disk")
+    return int(not report.passed)
+
+
+def _check(source: Source, options: Namespace) -> Report:
+    return api.check_source(
+        source,
+        options.paths,
+        options.agent,
+        options.config,
+        since=options.since,
+        guard=options.guard_config,
+        fail_on=options.fail_on,
+    )
+
+
+def _adopt_hook_revisions(options: Namespace) -> None:
+    """At pre-push and under --from-ref, the index is not what pre-commit was asked about."""
+    start, end = (os.environ.get(f"PRE_COMMIT_{side}_REF") for side in ("FROM", "TO"))
+    if end and not (options.source or options.rev or options.fix or options.diff):
+        options.rev = end
+        if start and options.since == "HEAD":
+            options.since = start
+
+
+def _drift(report: Report, untracked: Callable[[], Iterable[str]]) -> str:
+    project = report.project
+    paths = {FILE_NAME, *(path for file in project.candidates + project.loadable for path in (file.path, file.real))}
+    edited = sorted(path for path in paths if has_unstaged_changes(project.tree, path))
+    if os.path.isfile(f"{project.tree.root}/{FILE_NAME}") and not project.tree.entry(FILE_NAME):
+        edited.append(FILE_NAME)
+    new = sorted(p for p in untracked() if is_instruction_path(p) and not project.catalog.skips(p))
+    parts = [
+        f"{listing(edited)} {'has' if len(edited) == 1 else 'have'} unstaged changes" * bool(edited),
+        f"{listing(new)} {'is' if len(new) == 1 else 'are'} untracked" * bool(new),
+    ]
+    return " and ".join(filter(None, parts))
+
+
+def _render(report: Report, options: Namespace) -> str:
+    if options.format == "json":
+        from loadlint.report import json
+
+        return json.render(report)
+    if options.format == "sarif":
+        from loadlint.report import sarif
+
+        return sarif.render(report, verbose=options.verbose)
+    if options.format == "github":
+        from loadlint.report import github
+
+        if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+            _append(path, github.step_summary(report, verbose=options.verbose))
+        if path := os.environ.get("GITHUB_OUTPUT"):
+            _append(path, github.outputs(report))
+        return github.annotations(report, verbose=options.verbose)
+    # git sets the first variable for its hooks, and pre-commit and prek set the second.
+    in_hook = "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
+    return text.render(report, output.style(options.output), verbose=options.verbose, quiet=in_hook)
+
+
+def _append(path: str, addition: str) -> None:
+    with open(path, "a", encoding="utf-8") as file:
+        file.write(addition)

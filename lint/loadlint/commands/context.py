@@ -1,0 +1,64 @@
+"""`lint context`."""
+
+from argparse import Namespace
+
+from loadlint import api
+from loadlint.agents import all_agents
+from loadlint.commands import output
+from loadlint.commands.parser import Parser
+from loadlint.model import LoadlintError
+from loadlint.snapshot.home import Home
+from loadlint.snapshot.source import Source
+
+EXAMPLES = """\
+examples:
+  lint context api                       each agent, launched in api/
+  lint context --touch api/routes.py     after the agent has read that file
+  lint context --user                    with your own files and settings
+  lint context --agent codex --print     the very text that Codex receives
+"""
+
+
+def add_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", default=".", metavar="DIR", help="the launch folder")
+    parser.add_project_flags("worktree")
+    add("--touch", action="append", default=[], metavar="FILE", help="a file read afterwards; repeatable")
+    home = parser.add_mutually_exclusive_group()
+    home.add_argument("--home", metavar="DIR", help="add the files and settings of this home folder")
+    home.add_argument("--user", action="store_true", help="add those of your own home")
+    add("--format", choices=["text", "json"], default="text", help="default: text")
+    add("--print", action="store_true", help="for one agent, print only the text that arrives")
+
+
+def run(options: Namespace) -> int:
+    source = Source(options.folder, options.source or "worktree", options.rev, keep_shell_project=True)
+    home = Home(options.home) if options.home or options.user else None
+    project = api.open_project(source, options.agent, options.config, home)
+    if options.print:
+        if len(project.chosen or ()) != 1 or options.format != "text":
+            raise LoadlintError("--print needs exactly one --agent, and no --format")
+        agent = project.agents[0]
+        plan = agent.load(project.world, api.launch_for(source, options.folder, options.touch))
+        if plan.failure:
+            output.say(f"{agent.title} refuses to start, so nothing arrives: {plan.failure}")
+        elif not agent.verified:
+            output.say(f"the model of {agent.title} rests on its documentation alone")
+        prompt = plan.prompt()
+        output.write_verbatim(prompt if prompt.endswith("\n") or not prompt else prompt + "\n")
+        return 0
+    contexts = api.contexts(source, project, options.folder, options.touch)
+    if options.format == "json":
+        from loadlint.report import json
+
+        output.write(json.render_contexts(contexts))
+    else:
+        from loadlint.report import views
+
+        shown = {context.agent for context in contexts}
+        others = [] if project.chosen else [a.name for a in all_agents() if a.name not in shown]
+        output.write(views.render_contexts(contexts, others, output.style()))
+    for context in contexts:
+        if context.failure:
+            output.say(f"{context.title} refuses to start, so nothing arrives: {context.failure}")
+    return 0

@@ -1,0 +1,31 @@
+"""`lint map`."""
+
+from argparse import Namespace
+
+from loadlint import api
+from loadlint.commands import output
+from loadlint.commands.parser import Parser
+from loadlint.report import json, views
+from loadlint.snapshot.source import Source
+from loadlint.views import overview
+
+EXAMPLES = """\
+examples:
+  lint map
+  lint map --agent codex --agent claude --format json
+"""
+
+
+def add_flags(parser: Parser) -> None:
+    parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="picks the project")
+    parser.add_project_flags("worktree")
+    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+
+
+def run(options: Namespace) -> int:
+    source = Source(options.path, options.source or "worktree", options.rev)
+    source.project_path(options.path)
+    view = overview.describe(api.open_project(source, options.agent, options.config))
+    as_json = options.format == "json"
+    output.write(json.render_overview(view) if as_json else views.render_overview(view, output.style()))
+    return 0

@@ -1,0 +1,41 @@
+"""Writing to the terminal, a pipe or a file."""
+
+import os
+import sys
+
+from loadlint.report.safe import printable, without_controls
+from loadlint.report.style import Style
+
+
+def style(destination: str | None = None) -> Style:
+    if destination or not sys.stdout.isatty():
+        return Style()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    columns = os.get_terminal_size(sys.stdout.fileno()).columns or 80
+    return Style(colour, max(min(columns, 110), 40))
+
+
+def write(text: str, destination: str | None = None) -> None:
+    if destination:
+        with open(destination, "w", encoding="utf-8") as file:
+            file.write(text)
+        return
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. The exit code still tells the verdict.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def write_verbatim(text: str) -> None:
+    """Write repository text as it is, but so that no terminal or CI runner obeys it."""
+    text = without_controls(text)
+    if os.environ.get("GITHUB_ACTIONS"):
+        token = os.urandom(16).hex()
+        text = f"::stop-commands::{token}\n{text}\n::{token}::\n"
+    write(text)
+
+
+def say(message: str) -> None:
+    print(f"loadlint: {printable(message)}", file=sys.stderr)

@@ -1,0 +1,77 @@
+"""The commands and their flags."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from typing import NoReturn
+
+from loadlint import __version__
+from loadlint.model import LoadlintError
+
+COMMANDS = {
+    "check": "report what agents lose or are fed (the default)",
+    "context": "show what each agent loads when launched in a folder",
+    "map": "show every instruction file against every agent",
+    "explain": "show a rule's page, or list the rules",
+    "init": "write .loadlint.yaml and add the pre-commit hook",
+}
+EXAMPLES = """\
+examples:
+  lint                            check the staged tree
+  lint --worktree                 check the files on disk
+  lint --since origin/main        fail only on findings that are new
+  lint --format sarif --output loadlint.sarif
+  lint --diff                     show the safe fixes
+  lint context api --agent codex  see what Codex loads when launched in api/
+  lint explain truncated-file
+
+`lint COMMAND --help` lists a command's flags.
+exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not run
+"""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str, epilog: str = "") -> None:
+        layout = partial(argparse.RawDescriptionHelpFormatter, width=80)
+        name = f"lint {command}".strip()
+        super().__init__(name, None, description, epilog, formatter_class=layout, allow_abbrev=False)
+        self.add_argument("--version", action="version", version=f"loadlint {__version__}")
+
+    def error(self, message: str) -> NoReturn:
+        raise LoadlintError(f"{message}; see `{self.prog} --help`")
+
+    def add_project_flags(self, default_source: str) -> None:
+        self.add_argument(
+            "--agent", action="append", default=[], metavar="NAME",
+            help="hermes, codex, claude, gemini, copilot, cursor or opencode; repeatable",
+        )  # fmt: skip
+        self.add_argument("--config", metavar="FILE", help="use this instead of .loadlint.yaml")
+        source = self.add_mutually_exclusive_group()
+        for kind, text in (("staged", "read the staged tree"), ("worktree", "read the files on disk")):
+            text += " (the default)" * (kind == default_source)
+            source.add_argument(f"--{kind}", dest="source", action="store_const", const=kind, help=text)
+        source.add_argument("--rev", metavar="REV", help="read a commit")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    command, rest = "check", list(arguments)
+    first = rest[0] if rest else "-"
+    if first in COMMANDS:
+        command = rest.pop(0)
+    elif not first.startswith("-") and not {"/", ".", os.sep} & set(first):
+        from loadlint.validation import suggest
+
+        hint = f"to check that path, write ./{first}" if os.path.exists(first) else suggest(first, COMMANDS)
+        raise LoadlintError(f"unknown command `{first}`; {hint}")
+    module = import_module(f"loadlint.commands.{command}")
+    if first in COMMANDS:
+        parser = Parser(command, f"{COMMANDS[command].capitalize()}.", module.EXAMPLES)
+    else:
+        listed = "".join(f"  {name:<9} {text}\n" for name, text in COMMANDS.items())
+        about = "Find the instructions that coding agents silently skip, cut or block."
+        parser = Parser("", f"{about}\n\ncommands:\n{listed}", EXAMPLES)
+    module.add_flags(parser)
+    parser.set_defaults(run=module.run)
+    return parser.parse_intermixed_args(rest)

@@ -1,0 +1,124 @@
+"""The bytes of one file, and the facts that are worked out from them once."""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, Literal, NamedTuple, TypeVar, cast
+
+BOM = "\ufeff"
+SIZE_LIMIT = 8 * 1024 * 1024
+LFS_HEADER = b"version https://git-lfs.github.com/spec/"
+
+Unreadable = Literal["too-large", "lfs", "unmerged", "absent", "denied"]
+T = TypeVar("T")
+
+
+class Span(NamedTuple):
+    """Offsets into `Content.text`; the end is exclusive."""
+
+    start: int
+    end: int
+
+
+class Content:
+    """A file's bytes, and their UTF-8 reading with any BOM and CRLF kept."""
+
+    __slots__ = ("blank", "data", "facts", "size", "text", "unreadable", "whole")
+
+    def __init__(self, data: bytes, unreadable: Unreadable | None = None, size: int = 0) -> None:
+        if data.startswith(LFS_HEADER):
+            unreadable = "lfs"
+        # Unread content must not look blank: the real file would keep its rank with every agent.
+        self.data = b"(not read)\n" if unreadable else data
+        self.unreadable = unreadable
+        self.size = size or len(data)
+        self.text = self.data.decode("utf-8", "replace")
+        self.whole = Span(0, len(self.text))
+        self.blank = not re.search(r"[^\s\ufeff]", self.text)
+        self.facts: dict[object, Any] = {}
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(_line_starts(self), offset)
+
+    def line_span(self, line: int) -> Span:
+        """Return a line without its ending, and the first line without its BOM."""
+        starts = _line_starts(self)
+        start = starts[line - 1] if line > 1 else int(self.text.startswith(BOM))
+        end = starts[line] - 1 if line < len(starts) else len(self.text)
+        return Span(start, end - (end > start and self.text[end - 1] == "\r"))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Return the line and column of an offset, both counted from 1."""
+        line = self.line_of(offset)
+        start, end = self.line_span(line)
+        return line, max(min(offset, end) - start, 0) + 1
+
+    def line_range(self, span: Span) -> tuple[int, int]:
+        return self.line_of(span.start), self.line_of(max(span.start, span.end - 1))
+
+    def lines(self, start: int = 0) -> Iterator[tuple[Span, str]]:
+        """Yield each line from `start` on that is not blank, trimmed."""
+        for match in re.compile(r"[^\s\ufeff][^\n]*").finditer(self.text, start):
+            line = match[0].rstrip()
+            yield Span(match.start(), match.start() + len(line)), line
+
+    def trim(self, span: Span) -> Span:
+        """Shrink a span to its visible text."""
+        part = self.text[span.start : span.end]
+        kept = part.lstrip(BOM).lstrip()
+        start = span.end - len(kept)
+        return Span(start, start + len(kept.rstrip()))
+
+    def slice(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+
+def once(analyse: Callable[[Content], T]) -> Callable[[Content], T]:
+    """Remember a function's result on the content, which every path to one blob shares."""
+
+    @wraps(analyse)
+    def remembered(content: Content) -> T:
+        if analyse not in content.facts:
+            content.facts[analyse] = analyse(content)
+        return cast(T, content.facts[analyse])
+
+    return remembered
+
+
+@once
+def _line_starts(content: Content) -> "array[int]":
+    starts = array("q", [0])
+    starts.extend(match.end() for match in re.finditer("\n", content.text))
+    return starts
+
+
+@once
+def first_bad_byte(content: Content) -> int | None:
+    """Return the offset in `data` of the first byte that is not UTF-8."""
+    if "\ufffd" in content.text:
+        try:
+            content.data.decode()
+        except UnicodeDecodeError as error:
+            return error.start
+    return None
+
+
+def is_binary(content: Content) -> bool:
+    return first_bad_byte(content) is not None and b"\0" in content.data
+
+
+def without(whole: Span, holes: list[Span]) -> tuple[Span, ...]:
+    """Return what is left of a span once the sorted holes are taken out."""
+    kept, position = [], whole.start
+    for hole in holes:
+        if min(hole.start, whole.end) > position:
+            kept.append(Span(position, min(hole.start, whole.end)))
+        position = max(position, hole.end)
+    if position < whole.end:
+        kept.append(Span(position, whole.end))
+    return tuple(kept)
+
+
+EMPTY = Content(b"")

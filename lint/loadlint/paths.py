@@ -1,0 +1,62 @@
+"""Project paths: relative, with forward slashes, and "" for the root."""
+
+import posixpath
+from collections.abc import Iterable
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def upwards(folder: str, top: str = "") -> list[str]:
+    """Return `folder` and its parents as far as `top`, nearest first."""
+    found = [folder]
+    while folder and folder != top:
+        folder = parent(folder)
+        found.append(folder)
+    return found
+
+
+def downwards(top: str, folder: str) -> list[str]:
+    return upwards(folder, top)[::-1]
+
+
+def inside(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def below(path: str, folder: str) -> str:
+    """Return the part of `path` after `folder`, which must hold it."""
+    return path[len(folder) + 1 :] if folder else path
+
+
+def relative(path: str, folder: str) -> str:
+    """Spell `path` as seen from `folder`."""
+    return posixpath.relpath("/" + path, "/" + folder)
+
+
+def locate(folder: str, written: str) -> str | None:
+    """Return where a written path leads from `folder`, or None if it leaves the project."""
+    if written.startswith(("/", "~/")):
+        return None
+    path = posixpath.normpath(join(folder, written))
+    if path == ".." or path.startswith("../"):
+        return None
+    return "" if path == "." else path
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    """Return every folder that holds one of the files, at any depth."""
+    found = {""}
+    for path in files:
+        while (path := path.rpartition("/")[0]) not in found:
+            found.add(path)
+    return found

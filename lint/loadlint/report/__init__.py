@@ -1,0 +1,1 @@
+"""Renderers. Each one takes care that text from the repository stays text."""

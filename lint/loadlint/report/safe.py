@@ -1,0 +1,46 @@
+"""Make repository text harmless for a terminal, a CI log or a Markdown page."""
+
+import re
+import unicodedata
+
+# Printable by Python's account, yet drawn as nothing.
+_UNSEEN = re.compile("[\u034f\u115f\u1160\u3164\uffa0\ufe00-\ufe0d\U000e0100-\U000e01ef]")
+
+
+def _escape(character: str) -> str:
+    if character.isprintable() and not _UNSEEN.match(character):
+        return character
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:  # a byte of a file name that is not UTF-8
+        return f"\\x{code - 0xDC00:02x}"
+    return character if unicodedata.category(character) == "Zs" else ascii(character)[1:-1]
+
+
+def printable(text: str) -> str:
+    """Spell out control and invisible characters, and break the runner's `##[` command."""
+    if not (text.isascii() and text.isprintable()):
+        text = "".join(map(_escape, text))
+    return text.replace("##[", "##\\[")
+
+
+def defuse(line: str) -> str:
+    """Keep a line from starting with `::`, which a GitHub runner would obey."""
+    return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", line)
+
+
+def without_controls(text: str) -> str:
+    """Keep text exact, but for the characters that drive a terminal."""
+    controls = r"[\x05\x07\x08\x0e\x0f\x1b\x80-\x84\x86-\x9f]|\r(?!\n)"
+    return re.sub(controls, lambda match: ascii(match[0])[1:-1], text)
+
+
+def markdown(text: str) -> str:
+    """Turn all punctuation that could become markup, a link or a mention into entities."""
+    return re.sub(r"[][\\`*_<>&|~#@:$!]|(?<=www)\.", lambda m: f"&#{ord(m[0])};", printable(text))
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide - sum(unicodedata.category(character) == "Mn" for character in text)

@@ -1,0 +1,26 @@
+"""Colour and wrapping for text output."""
+
+from typing import NamedTuple
+
+CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
+SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    columns: int | None = None  # None leaves lines whole, for tools that search them
+
+    def paint(self, text: str, *looks: str) -> str:
+        if not self.colour or not looks:
+            return text
+        return f"\x1b[{';'.join(str(CODES[look]) for look in looks)}m{text}\x1b[0m"
+
+    def wrap(self, text: str, first: str, rest: str) -> list[str]:
+        """Return the lines of a paragraph, each behind its indent."""
+        if not self.columns or len(first + text) <= self.columns:
+            return [first + text]
+        import textwrap
+
+        return textwrap.wrap(
+            text, self.columns, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+        )

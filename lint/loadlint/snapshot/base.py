@@ -1,0 +1,137 @@
+"""One frozen tree of files, whose links resolve inside it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from loadlint.content import Content
+from loadlint.model import Kind, Node
+from loadlint.paths import join, parent
+
+MAX_LINK_HOPS = 40  # as on Linux
+# The git pathspecs that select at least what `is_notable` accepts.
+NOTABLE_PATHSPECS = ("*.[mMjJ][dDsS]*", ".*", "*/.*")
+
+
+class Entry(NamedTuple):
+    kind: Literal["file", "link", "folder", "submodule"]
+    key: str = ""  # what the snapshot's reader needs to fetch the content
+
+
+FOLDER = Entry("folder")
+Entries = Mapping[str, Entry]
+Reader = Callable[[str], Content]
+
+
+def is_notable(path: str) -> bool:
+    """Markdown, JSON and dot paths are listed at once; the rest of a large tree on demand."""
+    return ".md" in path.lower() or "/." in path or ".json" in path or path[:1] == "."
+
+
+class Snapshot(ABC):
+    def __init__(self, root: str, read: Reader) -> None:
+        self.root = root
+        self.read = read
+        self._nodes = {"": Node("", "folder", "")}
+
+    @abstractmethod
+    def entry(self, path: str) -> Entry | None:
+        """Return what is stored at a path that has no link among its folders."""
+
+    @abstractmethod
+    def _names_in(self, folder: str, notable_only: bool) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def notable(self) -> Entries:
+        """The files and links that `is_notable` accepts."""
+
+    @property
+    @abstractmethod
+    def everything(self) -> Entries: ...
+
+    @abstractmethod
+    def is_tracked(self, path: str) -> bool: ...
+
+    def content(self, path: str, entry: Entry) -> Content:
+        return self.read(entry.key)
+
+    def look(self, path: str) -> Node:
+        node = self._nodes.get(path)
+        if node is None:
+            node = self._nodes[path] = self._look(path)
+        return node
+
+    def children(self, folder: str, *, notable_only: bool = False) -> list[str]:
+        node = self.look(folder)
+        return self._names_in(node.real, notable_only) if node.kind == "folder" else []
+
+    def _look(self, path: str) -> Node:
+        above, _, name = path.rpartition("/")
+        if above not in self._nodes:
+            # Top down, because a written path can be deeper than the call stack.
+            for slash in re.finditer("/", path):
+                if not (step := self.look(path[: slash.start()])).kind == "folder":
+                    return Node(path, "unknown" if step.kind == "unknown" else "missing", path)
+        folder = self._nodes[above]
+        if folder.kind != "folder":
+            return Node(path, "unknown" if folder.kind == "unknown" else "missing", path)
+        stored = join(folder.real, name)
+        entry = self.entry(stored)
+        if entry is None:
+            return Node(path, "missing", stored)
+        if entry.kind != "link":
+            return self._node(path, stored, entry, None)
+        written = self.read(entry.key)
+        if written.unreadable:
+            return Node(path, "file", stored, written)
+        target = written.data.decode("utf-8", "surrogateescape")
+        reached = self._follow(stored)
+        if isinstance(reached, str):
+            return Node(path, reached, stored, link=target)
+        return self._node(path, *reached, target)
+
+    def _node(self, path: str, real: str, entry: Entry, link: str | None) -> Node:
+        if entry.kind == "file":
+            return Node(path, "file", real, self.content(real, entry), link)
+        return Node(path, "folder" if entry.kind == "folder" else "unknown", real, link=link)
+
+    def _follow(self, link: str) -> tuple[str, Entry] | Kind:
+        """Walk a link part by part, as the kernel does, but never out of the tree."""
+        folder, _, name = link.rpartition("/")
+        current, entry, pending, hops = folder, FOLDER, [name], 0
+        while pending:
+            if entry.kind != "folder":
+                return "unknown" if entry.kind == "submodule" else "through-file"
+            part = pending.pop()
+            if part == "..":
+                if not current:
+                    return "outside"
+                current = parent(current)
+            elif part not in ("", "."):
+                found = self.entry(join(current, part))
+                if found is None:
+                    return "dangling"
+                if found.kind != "link":
+                    current, entry = join(current, part), found
+                    continue
+                target = self.read(found.key).data.decode("utf-8", "surrogateescape")
+                if (hops := hops + 1) > MAX_LINK_HOPS:
+                    return "loop"
+                if re.match(r"[/\\]|[A-Za-z]:[/\\]", target):
+                    return "absolute"
+                pending += reversed(target.split("/"))
+        return current, entry
+
+    def files_named(self, name: str) -> Iterator[str]:
+        pool = self.notable if is_notable(name) else self.everything
+        return (path for path in pool if path == name or path.endswith("/" + name))
+
+    @cached_property
+    def ignores(self) -> Callable[[str], bool]:
+        """Judge a path by this tree's own .gitignore files. A final slash marks a folder."""
+        from loadlint.snapshot.ignore import IgnoreRules
+
+        return IgnoreRules(self.look).ignores

@@ -1,0 +1,104 @@
+"""The work tree: the disk as an agent sees it, untracked and ignored files included."""
+
+import os
+import stat
+from collections.abc import Callable, Container, Iterator
+from functools import cache, cached_property
+
+from loadlint.content import SIZE_LIMIT, Content
+from loadlint.model import LoadlintError
+from loadlint.paths import join
+from loadlint.snapshot.base import FOLDER, Entries, Entry, Snapshot, is_notable
+
+# Never searched when git ignores them. A path inside one still resolves.
+DEPENDENCY_FOLDERS = frozenset(
+    "node_modules bower_components vendor third_party site-packages venv .venv env .tox .nox "
+    "target build dist out coverage __pycache__ .cache .mypy_cache .pytest_cache .ruff_cache "
+    ".next .nuxt .turbo .svelte-kit .yarn .pnpm-store .gradle .terraform Pods deps _build".split()
+)
+# A folder that holds one of these is an environment, a cache or another checkout.
+FOREIGN_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", ".git"})
+
+
+def read_bytes(path: str) -> bytes | None:
+    """Return the target that a link spells, or a regular file up to just past the size limit."""
+    try:
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            return os.fsencode(os.readlink(path))
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        with open(path, "rb") as file:
+            return file.read(min(status.st_size, SIZE_LIMIT) + 1)
+    except OSError:
+        return None
+
+
+def read_file(path: str) -> Content:
+    data = read_bytes(path)
+    if data is None:
+        return Content(b"", "denied")
+    return Content(data) if len(data) <= SIZE_LIMIT else Content(b"", "too-large", os.path.getsize(path))
+
+
+class DiskSnapshot(Snapshot):
+    def __init__(self, root: str, tracked: Callable[[str], bool]) -> None:
+        super().__init__(root, cache(lambda path: read_file(os.path.join(root, path))))
+        self._tracked = tracked
+        # Look-ups go through listings, so that letter case counts on every file system.
+        self._listing = cache(self._list)
+
+    def _list(self, folder: str) -> dict[str, os.DirEntry[str]]:
+        try:
+            with os.scandir(f"{self.root}/{folder}") as entries:
+                return {entry.name: entry for entry in entries}
+        except OSError as error:
+            if not folder:
+                raise LoadlintError(f"cannot read {self.root}: {error.strerror}") from error
+            return {}
+
+    def entry(self, path: str) -> Entry | None:
+        folder, _, name = path.rpartition("/")
+        found = self._listing(folder).get(name)
+        return _describe(found, path) if found else None
+
+    def _names_in(self, folder: str, notable_only: bool) -> list[str]:
+        return sorted(self._listing(folder))
+
+    def is_tracked(self, path: str) -> bool:
+        return self._tracked(path)
+
+    @cached_property
+    def notable(self) -> Entries:
+        return dict(self._walk(is_notable))
+
+    @cached_property
+    def everything(self) -> Entries:
+        return dict(self._walk(bool))
+
+    def _walk(self, wanted: Callable[[str], bool]) -> Iterator[tuple[str, Entry]]:
+        pending = [""]
+        while pending:
+            folder = pending.pop()
+            listing = self._list(folder)
+            if folder and not FOREIGN_MARKERS.isdisjoint(listing) and self._skips(folder, listing):
+                continue
+            for name, found in listing.items():
+                path = join(folder, name)
+                if not found.is_dir(follow_symlinks=False):
+                    if wanted(path) and name != ".git" and (entry := _describe(found, path)):
+                        yield path, entry
+                elif name != ".git" and not (name in DEPENDENCY_FOLDERS and self._skips(path, ())):
+                    pending.append(path)
+
+    def _skips(self, folder: str, names: Container[str]) -> bool:
+        installed = "pyvenv.cfg" in names or folder.rpartition("/")[2] == "node_modules"
+        return (installed and self.entry(".git") is None) or self.ignores(folder + "/")
+
+
+def _describe(found: os.DirEntry[str], path: str) -> Entry | None:
+    if found.is_symlink():
+        return Entry("link", path)
+    if found.is_dir():
+        return FOLDER
+    return Entry("file", path) if found.is_file() else None  # reading a pipe would hang

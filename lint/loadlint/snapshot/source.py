@@ -1,0 +1,105 @@
+"""Find the project that a path belongs to, and open the tree that was asked for."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from loadlint.model import LoadlintError
+from loadlint.snapshot.base import Snapshot
+from loadlint.snapshot.disk import DiskSnapshot
+
+if TYPE_CHECKING:
+    from loadlint.snapshot.repository import Repository
+
+SourceKind = Literal["staged", "worktree", "revision"]
+
+
+def find_checkout(folder: str) -> str | None:
+    """Return the nearest folder that holds `.git` or is a bare repository."""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs")):
+            return os.path.dirname(folder) if os.path.basename(folder) == ".git" else folder
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return folder
+
+
+def _holds(folder: str, path: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+class Source:
+    """One project, and the one tree of it that this run reads."""
+
+    def __init__(
+        self,
+        path: str = ".",
+        kind: SourceKind | None = None,
+        revision: str | None = None,
+        *,
+        keep_shell_project: bool = False,
+    ) -> None:
+        """`keep_shell_project` keeps the outer project for a path in a nested checkout."""
+        shell, start = os.getcwd(), os.path.abspath(path)
+        while not os.path.isdir(start):  # a staged path need not be on disk
+            start = os.path.dirname(start)
+        start = os.path.realpath(start)
+        outer = find_checkout(shell) or shell
+        if keep_shell_project and _holds(outer, start):
+            start = shell
+        checkout = find_checkout(start)
+        self._folder = checkout or (shell if _holds(shell, start) else start)
+        self.in_git = bool(checkout or os.environ.get("GIT_DIR"))
+        self.kind = "revision" if revision else kind or ("staged" if self.in_git else "worktree")
+        self.commit = self.repository.commit(revision) if revision else None
+        self.title = {"staged": "the staged tree", "worktree": "the work tree"}.get(
+            self.kind, f"revision {revision}"
+        )
+        self.tree = self._open()
+
+    @cached_property
+    def repository(self) -> "Repository":
+        if not self.in_git:
+            raise LoadlintError(
+                f"{self._folder} is not in a git repository, so only its work tree can be read"
+            )
+        from loadlint.snapshot.repository import Repository
+
+        return Repository(self._folder)
+
+    def _open(self) -> Snapshot:
+        if self.commit:
+            return self.repository.revision(self.commit)
+        if self.kind == "staged":
+            return self.repository.staged()
+        if all(os.path.exists(f"{self._folder}/{name}") for name in ("HEAD", "objects", "refs")):
+            raise LoadlintError("a bare repository has no work tree; use --rev HEAD")
+        return DiskSnapshot(self._folder, self._is_tracked)
+
+    @cached_property
+    def index(self) -> Snapshot | None:
+        """The staged tree, where there is one. The work tree is read without it."""
+        try:
+            return self.tree if self.kind == "staged" else self.repository.staged()
+        except LoadlintError:
+            return None
+
+    def _is_tracked(self, path: str) -> bool:
+        return self.index is not None and self.index.is_tracked(path)
+
+    def project_path(self, given: str, *, must_exist: bool = True) -> str:
+        """Turn a path from the command line into a project path."""
+        full = os.path.abspath(given)
+        # The last part may be a link that is itself meant.
+        for spelling in (
+            os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full)),
+            os.path.realpath(full),
+        ):
+            if _holds(self.tree.root, spelling):
+                path = spelling[len(self.tree.root) :].strip(os.sep).replace(os.sep, "/")
+                if must_exist and not os.path.lexists(full) and self.tree.look(path).kind == "missing":
+                    break
+                return path
+        if must_exist and not os.path.lexists(full):
+            raise LoadlintError(f"no such path: {given}")
+        raise LoadlintError(f"{given} is outside the project at {self.tree.root}")

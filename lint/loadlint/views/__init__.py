@@ -1,0 +1,1 @@
+"""What `lint context` and `lint map` show, as data."""

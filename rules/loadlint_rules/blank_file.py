@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+
+from loadlint.losses import agents_of
+from loadlint.model import Problem
+from loadlint.paths import name_of
+from loadlint.project import Project
+from loadlint.wording import listing, subject
+from loadlint_rules._files import OVERRIDE, all_of, hidden_by, never_loaded, victims
+
+SUMMARY = "An instruction file is blank, and may still hide another"
+SEVERITY = "warning"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    blank = [file for file in project.candidates if file.is_file and file.content.blank]
+    paths = {file.path for file in blank}
+    for file in blank:
+        hidden = hidden_by(project, file)
+        repeats = file.real != file.path and file.real in paths and not hidden
+        if name_of(file.path) == OVERRIDE or repeats:
+            continue
+        message = "this file is blank, so no agent gets anything from it"
+        if hidden:
+            losers = subject(agents_of(hidden), "lets", "let")
+            message = f"this file is blank, and {losers} it hide {listing(victims(hidden))}"
+        yield Problem(
+            file,
+            all_of(file),
+            message,
+            "write the instructions, link to the file that has them, or delete this one",
+            project.readers(file),
+            never_loaded(victims(hidden)),
+        )

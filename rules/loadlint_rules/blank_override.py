@@ -1,0 +1,34 @@
+from collections.abc import Iterator
+
+from loadlint.losses import agents_of
+from loadlint.model import Edit, Fix, Problem
+from loadlint.project import Project
+from loadlint.wording import listing, subject
+from loadlint_rules._files import OVERRIDE, all_of, hidden_by, named, never_loaded, victims
+
+SUMMARY = "An empty AGENTS.override.md hides AGENTS.md and sends nothing"
+SEVERITY = "error"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    for file in named(project, OVERRIDE):
+        if not file.content.blank or not (readers := agents_of(project.sightings.get(file.path, []))):
+            continue
+        hidden = hidden_by(project, file)
+        losers = agents_of(hidden)
+        paths = list(victims(hidden))
+        if losers:
+            message = f"{subject(losers, 'lets', 'let')} this blank file hide {listing(paths)}, and nothing is sent"
+            if others := [agent for agent in readers if agent not in losers]:
+                message += f"; {subject(others, 'falls', 'fall')} through to the next name"
+        else:
+            message = "this override is blank; Codex lets one hide any AGENTS.md beside it, and Hermes falls through"
+        yield Problem(
+            file,
+            all_of(file),
+            message,
+            "delete the file",
+            tuple(agent.name for agent in losers or readers),
+            never_loaded(paths),
+            fix=Fix(f"remove {file.path}", (Edit(file.path),)),
+        )

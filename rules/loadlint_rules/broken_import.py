@@ -1,0 +1,129 @@
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loadlint import markdown
+from loadlint.content import Content, Span, once
+from loadlint.model import Node, Problem, Severity
+from loadlint.paths import locate, name_of, parent
+from loadlint.plan import Agent, Import
+from loadlint.project import Project, Run, names
+from loadlint.wording import launched_in, subject
+from loadlint_rules._files import OVERRIDE
+
+SUMMARY = "An @path import brings in nothing, or costs the text a word"
+SEVERITY = "warning"
+
+PUNCTUATION = ".,:;!?)]}'\""
+# `@types/node` and `@alice` are not paths. An import says where it starts or how it ends.
+PATH = re.compile(r"\.\.?/|.*\.(?:md|mdx|mdc|markdown|txt|rst|adoc|json|ya?ml|toml)$", re.IGNORECASE)
+
+
+class Failure(NamedTuple):
+    host: Node
+    span: Span
+    written: str
+    agent: Agent
+    message: str  # what follows the agent's name
+    help: str
+    ceiling: Severity = "error"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    grouped: dict[tuple[str, int], list[Failure]] = {}
+    for failure in [*_failed(project), *_never_expanded(project)]:
+        grouped.setdefault((failure.host.real, failure.span.start), []).append(failure)
+    for failures in grouped.values():
+        loud = [failure for failure in failures if failure.ceiling != "note"] or failures
+        first = loud[0]
+        alike = [failure.agent for failure in loud if failure.message == first.message]
+        yield Problem(
+            first.host,
+            first.span,
+            f"{subject(alike, 'does', 'do')} not import @{first.written[:200]}: {first.message}",
+            first.help,
+            names(failure.agent for failure in loud),
+            matched=first.written,
+            ceiling=first.ceiling,
+        )
+
+
+def _failed(project: Project) -> Iterator[Failure]:
+    attempts: dict[tuple[str, str, Span], list[tuple[Run, Import]]] = {}
+    for run in project.runs:
+        for attempt in run.plan.imports:
+            if attempt.outcome != "loaded":
+                attempts.setdefault((run.agent.name, attempt.host.real, attempt.span), []).append((run, attempt))
+    for found in attempts.values():
+        run, attempt = found[0]
+        # An imported source file is full of decorators and handles that nobody meant as imports.
+        is_prose = attempt.host.path.lower().endswith((".md", ".mdc", ".txt"))
+        if is_prose and (verdict := _explain(project, run.agent, attempt, [run for run, _ in found])):
+            yield Failure(attempt.host, attempt.span, attempt.written, run.agent, *verdict)
+
+
+def _explain(project: Project, agent: Agent, attempt: Import, runs: list[Run]) -> tuple[str, str, Severity] | None:
+    written, target = attempt.written, attempt.target
+    if attempt.outcome == "needs-approval":
+        where = launched_in(run.launch.folder for run in runs)
+        return f"{where}, it waits for each person's approval", "a symbolic link needs no approval", "note"
+    if attempt.outcome == "dropped":
+        return attempt.detail, "import a .md file or a link named .md, or name the file in prose", "error"
+    if attempt.outcome == "too-deep":
+        if target is None or not (file := project.world.look(target)).is_file or project.reaches(agent, file):
+            return None
+        return attempt.detail, "import the file from nearer the top of the chain", "error"
+    bare = written.rstrip(PUNCTUATION)
+    meant = project.world.look(target.rstrip(PUNCTUATION)) if target else None
+    if meant and meant.is_file and bare != written:
+        return "the punctuation is taken as part of the name", "put a space after the path", "error"
+    if meant and PATH.match(bare) and (meant.kind == "unknown" or project.tree.ignores(meant.path)):
+        return None  # generated, personal or in a submodule
+    if attempt.outcome == "eaten":
+        message = "it finds no such file, and drops the word from the text"
+        return message, "correct the path, or put the word in backticks if it is no import", "error"
+    if not PATH.match(bare) or written.startswith("~/") or re.search(r"[*<{$]", written):
+        return None
+    if meant is None or attempt.outcome == "outside":
+        return "the path leads out of the repository", "write it relative to this file", "error"
+    if meant.kind == "folder":
+        return "it is a folder", "import each file, or name the folder without the @", "error"
+    remedy = "stage the file, or correct the path"
+    if (from_root := locate("", bare)) and project.world.look(from_root).is_file:
+        remedy = "an import counts from the folder of the file that holds it, not from the root"
+    return f"{meant.path[:200]} is not in the checked tree", remedy, "error"
+
+
+@once
+def _mentions(content: Content) -> list[tuple[str, Span]]:
+    tokens = re.finditer(r"@(?<![^\s\ufeff]@)([\w./-]+\w)", content.text) if "@" in content.text else ()
+    return [(token[1], Span(*token.span())) for token in tokens if PATH.match(token[1])]
+
+
+def _never_expanded(project: Project) -> Iterator[Failure]:
+    """Find imports of real files, in files whose reader has no imports."""
+    done = set()
+    for run, delivery in project.with_fate("loaded", "cut"):
+        agent, host = run.agent, delivery.file
+        if not delivery.inert_imports or not _mentions(host.content) or (agent.name, host.path) in done:
+            continue
+        done.add((agent.name, host.path))
+        # A file that is another agent's own has its imports for that agent.
+        is_foreign = name_of(host.path) != agent.main_file and project.is_assumed(agent)
+        for written, span in _mentions(host.content):
+            target = project.world.look(locate(parent(host.real), written) or "")
+            if not target.is_file or markdown.span_at(markdown.code(host.content), span.start):
+                continue
+            if any(d.file.real == target.real for d in run.plan.deliveries):
+                continue  # it arrives anyway, or is reported as hidden
+            if name_of(host.path) == OVERRIDE and project.tree.is_tracked(host.path):
+                continue
+            yield Failure(
+                host,
+                span,
+                written,
+                agent,
+                "the line arrives as plain text",
+                "move the text into this file, or say in prose when to read that one",
+                "note" if is_foreign else "error",
+            )

@@ -1,0 +1,13 @@
+from collections.abc import Iterator
+
+from loadlint.model import Problem
+from loadlint.project import Project
+
+SUMMARY = "A committed agent setting does nothing, or stops the agent"
+SEVERITY = "warning"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    for agent, file, (_, span, message, remedy) in project.faults("setting"):
+        if project.tree.is_tracked(file.path) or not project.tree.ignores(file.path):
+            yield Problem(file, span, message, remedy, (agent.name,), matched=file.content.slice(span))

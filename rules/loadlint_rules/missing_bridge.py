@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+from loadlint.losses import agents_of, length, unread
+from loadlint.model import Edit, Fix, Node, Problem, Related
+from loadlint.paths import name_of, parent
+from loadlint.project import Project
+from loadlint.wording import subject
+from loadlint_rules._files import LOCAL, all_of, flattened_target, sibling
+
+SUMMARY = "An AGENTS.md never reaches Claude Code, because a CLAUDE.md switches it off"
+SEVERITY = "warning"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    link_style: dict[str, bool] = {}
+    for loss in unread(project, "switched-off", pointers_count=False):
+        file, switch = loss.file, loss.by
+        agents = agents_of(loss.sightings)
+        bridge_name, name = agents[0].main_file, name_of(file.path)
+        bridge = sibling(project, file, bridge_name)
+        if not loss.always or name_of(switch.path) == LOCAL or bridge.is_broken_link:
+            continue
+        if flattened_target(project, bridge) or bridge.content.unreadable:
+            continue
+        # Where the name is git-ignored, each person makes their own bridge.
+        if project.tree.ignores(bridge.path) and not project.tree.is_tracked(bridge.path):
+            continue
+        if bridge_name not in link_style:
+            link_style[bridge_name] = _prefers_links(project, bridge_name)
+        remedy, fix = f"add the line @{name} to {bridge.path}", None
+        if bridge.kind == "missing":
+            as_link = link_style[bridge_name]
+            remedy = f"add {bridge.path}, " + (f"a link to {name}" if as_link else f"holding the line @{name}")
+            fix = Fix(f"add {bridge.path}", (_bridge(bridge.path, file, as_link),))
+        yield Problem(
+            file,
+            all_of(file),
+            f"{subject(agents, 'never loads', 'never load')} this file: {switch.path} switches it off",
+            remedy,
+            tuple(agent.name for agent in agents),
+            (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),
+            loss=length(loss.lines),
+            fix=fix,
+        )
+
+
+def _prefers_links(project: Project, name: str) -> bool:
+    """Follow the bridges that the repository has. An import also works without symbolic links."""
+    bridges = [file for file in project.candidates if name_of(file.path) == name and file.is_file]
+    links = sum(file.link is not None and parent(file.real) == parent(file.path) for file in bridges)
+    return links > sum(file.link is None and "@AGENTS.md" in file.content.text for file in bridges)
+
+
+def _bridge(path: str, file: Node, as_link: bool) -> Edit:
+    name, ending = name_of(file.path), "\r\n" if "\r\n" in file.content.text else "\n"
+    return Edit(path, link=name) if as_link else Edit(path, f"@{name}{ending}".encode())

@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+from loadlint.content import Span, first_bad_byte
+from loadlint.losses import Unread, agents_of, length, unread
+from loadlint.model import Problem, Related, Severity
+from loadlint.paths import name_of, parent, relative
+from loadlint.project import Project
+from loadlint.wording import count, describe_lines, launched_in, subject
+from loadlint_rules._files import OVERRIDE, flattened_target
+
+SUMMARY = "A file's text never arrives, because another file wins"
+SEVERITY = "error"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    for loss in unread(project, "hidden", pointers_count=True):
+        file, winner, content = loss.file, loss.by, loss.file.content
+        if _has_own_rule(project, loss):
+            continue
+        agents = agents_of(loss.sightings)
+        span = Span(loss.lines[0].start, loss.lines[-1].end)
+        imports_winner = f"@{relative(winner.path, parent(file.path))}" in content.text.replace("@./", "@")
+        where = launched_in(s.run.launch.folder for s in loss.sightings if s.delivery.by == winner)
+        if imports_winner:
+            message = f"{subject(agents, 'does', 'do')} not get the lines that this file adds to {winner.path}"
+        elif loss.always:
+            message = f"{subject(agents, 'never loads', 'never load')} this file: {winner.path} wins {where}"
+        else:
+            message = f"{subject(agents, 'skips', 'skip')} this file {where}, where {winner.path} wins"
+        is_optional = imports_winner or not loss.always or all(
+            s.delivery.borrowed and project.is_assumed(s.run.agent) for s in loss.sightings
+        )
+        ceiling: Severity = "note" if is_optional else "error"
+        yield Problem(
+            file,
+            Span(content.trim(content.whole).start, span.end) if file.real == file.path else None,
+            message,
+            f"move what every agent needs into {winner.path}, and make this file a link to it or a pointer",
+            tuple(agent.name for agent in agents),
+            (Related(winner.path, 1, "this file is loaded instead"),),
+            label=f"{count(len(loss.lines), 'line')} lost, in {describe_lines(content, [span])}",
+            loss=length(loss.lines),
+            ceiling=ceiling,
+        )
+
+
+def _has_own_rule(project: Project, loss: Unread) -> bool:
+    """Is the cause a fault in one of the two files, rather than their ranks?"""
+    winner = loss.by
+    return (
+        not winner.is_file
+        or winner.content.blank
+        or OVERRIDE in (name_of(winner.path), name_of(loss.file.path))
+        or flattened_target(project, winner) is not None
+        or first_bad_byte(loss.file.content) is not None
+    )

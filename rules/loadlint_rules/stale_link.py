@@ -1,0 +1,87 @@
+import re
+from collections.abc import Iterator
+
+from loadlint import markdown
+from loadlint.content import Content, Span, once
+from loadlint.model import Node, Problem
+from loadlint.paths import locate, name_of, parent
+from loadlint.project import Project
+from loadlint_rules._references import PLACEHOLDER, is_accounted_for, readings
+
+SUMMARY = "A Markdown link leads to a path that is neither tracked nor ignored"
+SEVERITY = "warning"
+
+# Cheap candidates. The parser then confirms the few that look stale.
+INLINE = r"\]\(\s*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
+DEFINITION = r"(?m)^ {0,3}\[(?!\^|//|comment\])[^]\n]{1,200}\]:[ \t]*<?([^\s<>]{1,500})>?(?:[ \t]+[\"'(].*)?\r?$"
+
+
+@once
+def _targets(content: Content) -> list[tuple[str, Span, bool]]:
+    patterns = [pattern for cue, pattern in (("](", INLINE), ("]:", DEFINITION)) if cue in content.text]
+    return [
+        (match[match.lastindex], Span(*match.span(match.lastindex)), pattern is INLINE)
+        for pattern in patterns
+        for match in re.finditer(pattern, content.text)
+        if match.lastindex
+    ]
+
+
+def check(project: Project) -> Iterator[Problem]:
+    for file in project.texts:
+        seen: set[str] = set()
+        confirmed: dict[Span, set[str]] = {}
+        for written, span, is_inline in _targets(file.content):
+            path = _local_path(written)
+            if not path or path in seen or not _is_stale(project, file, path):
+                continue
+            if _is_link(file.content, span, is_inline, confirmed):
+                seen.add(path)
+                yield Problem(
+                    file,
+                    span,
+                    f"this link leads to {path}, which is neither tracked nor ignored",
+                    _remedy(project, path),
+                    project.readers(file),
+                    matched=path,
+                )
+
+
+def _local_path(written: str) -> str | None:
+    written = written.removeprefix("mdc:")  # Cursor's own links
+    if re.match(r"[A-Za-z][\w+.-]*:(?!\d)|//|#|~|@|www\.", written):
+        return None
+    path = re.sub(r"[#?].*|:\d[\d:-]*$", "", re.sub(r"\\([^\w])", r"\1", written))
+    if "%" in path:
+        from urllib.parse import unquote
+
+        path = unquote(path)
+    # A bare word, as in [text](url), is a placeholder. A rooted one is a page of some site.
+    has_ending = "." in name_of(path)
+    is_path = has_ending or ("/" in path and not path.startswith("/"))
+    return path if is_path and not PLACEHOLDER.search(path) else None
+
+
+def _is_stale(project: Project, file: Node, path: str) -> bool:
+    leaves = not path.startswith("/") and locate(parent(file.real), path) is None
+    return not leaves and not is_accounted_for(project, readings(file, path))
+
+
+def _is_link(content: Content, span: Span, is_inline: bool, confirmed: dict[Span, set[str]]) -> bool:
+    block = markdown.block_at(content, span.start)
+    if not is_inline:
+        return block is None and span.start >= markdown.body_start(content)
+    if block is None or block.kind != "text" or markdown.span_at(markdown.code(content), span.start):
+        return False
+    if block.span not in confirmed:
+        parsed = markdown.inline_tokens(content.text, block.span, "](")
+        links = (token.attrs for _, tokens in parsed for token in tokens)
+        confirmed[block.span] = {str(link.get("href") or link.get("src")) for link in links}
+    return re.sub(r"\\([^\w])", r"\1", content.slice(span)) in confirmed[block.span]
+
+
+def _remedy(project: Project, path: str) -> str:
+    namesakes = project.paths_by_name.get(name_of(path).lower(), [])
+    if len(namesakes) == 1:
+        return f"correct the link or remove it; {namesakes[0]} has that name"
+    return "correct the link or remove it"

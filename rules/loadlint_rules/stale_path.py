@@ -1,0 +1,89 @@
+import re
+from collections.abc import Iterator
+
+from loadlint import markdown
+from loadlint.content import Span
+from loadlint.formats import read_json
+from loadlint.model import Node, Problem
+from loadlint.paths import name_of
+from loadlint.project import Project
+from loadlint_rules._references import PLACEHOLDER, is_accounted_for, readings
+
+SUMMARY = "A backticked path, or an npm, make or just target, does not exist"
+SEVERITY = None
+
+PATH = r"`((?:[\w.@+-]+/)+(?:[\w.@+-]*\.[A-Za-z]\w{0,9})?)(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?`"
+COMMAND = r"(?m)(?:`|^[ \t]*(?:\$ )?|&& )(npm run|make|just) ([A-Za-z][\w:.-]*\w)(?=[\s`])"
+HEDGE = re.compile(
+    r"\b(?:e\.g|examples?|such as|creates?|created|add|new|generate[sd]?|never|not|no|don't|"
+    r"removed?|deleted?|deprecated|renamed|moved|instead|if|optional|todo|planned|will)\b",
+    re.IGNORECASE,
+)
+MANIFESTS = {
+    "npm run": ("package.json",),
+    "make": ("makefile", "gnumakefile"),
+    "just": ("justfile", ".justfile"),
+}
+
+
+def check(project: Project) -> Iterator[Problem]:
+    targets: dict[str, set[str] | None] = {}
+    for file in project.texts:
+        content, seen = file.content, set()
+        for match in re.finditer(PATH, content.text):
+            if match[1] not in seen and _is_stale(project, file, match[1]) and _is_stated(file, match, fenced=False):
+                seen.add(match[1])
+                yield _problem(project, file, Span(*match.span(1)), "is neither tracked nor ignored")
+        for match in re.finditer(COMMAND, content.text):
+            tool, name = match.groups()
+            known = targets[tool] = targets[tool] if tool in targets else _targets(project, tool)
+            is_stale = known is not None and name not in known and (tool, name) not in seen
+            if is_stale and not PLACEHOLDER.search(name) and _is_stated(file, match, fenced=True):
+                seen.add((tool, name))
+                span = Span(match.start(1), match.end(2))
+                yield _problem(project, file, span, f"is in no {MANIFESTS[tool][0]} of the repository")
+
+
+def _problem(project: Project, file: Node, span: Span, fault: str) -> Problem:
+    written = file.content.slice(span)
+    remedy = "correct the name, or remove the instruction"
+    return Problem(file, span, f"`{written}` {fault}", remedy, project.readers(file), matched=written)
+
+
+def _is_stale(project: Project, file: Node, written: str) -> bool:
+    bare = written.removeprefix("./").rstrip("/")
+    if "/" not in bare or bare.startswith("..") or PLACEHOLDER.search(bare):
+        return False
+    # A path whose first folder is unknown belongs to some other tree.
+    tops = map(project.tree.look, readings(file, bare.partition("/")[0]))
+    if not any(top.kind == "folder" for top in tops) or is_accounted_for(project, readings(file, bare)):
+        return False
+    namesakes = project.paths_by_name.get(name_of(bare).lower(), ())
+    return not any(path.endswith("/" + bare) for path in namesakes)
+
+
+def _is_stated(file: Node, match: re.Match[str], *, fenced: bool) -> bool:
+    """Is it in code, on a line that states it as a fact?"""
+    content, at = file.content, match.start(1)
+    block = markdown.block_at(content, at)
+    if not markdown.span_at(markdown.code(content), at) or (block and block.kind == "code" and not fenced):
+        return False
+    start, end = content.line_span(content.line_of(at))
+    around = content.text[max(start, at - 300) : at] + content.text[match.end() : min(end, at + 300)]
+    return not HEDGE.search(around)
+
+
+def _targets(project: Project, tool: str) -> set[str] | None:
+    """Return the names in every manifest, or None where they cannot all be known."""
+    paths = [path for name in MANIFESTS[tool] for path in project.paths_by_name.get(name, ())]
+    contents = [project.tree.look(path).content for path in paths]
+    if not contents:
+        return None
+    if tool == "npm run":
+        tables = (read_json(content).get("scripts") for content in contents)
+        return {name for table in tables if isinstance(table, dict) for name in table}
+    text = "\n".join(content.text for content in contents)
+    if re.search(r"(?m)^(?:-?include |import[ ?]|mod[ ?]|[\w-]*%[\w-]*:)", text):
+        return None
+    heads = re.findall(r"(?m)^(?:alias |@)?([\w][^:\n]*):", text)
+    return {word for head in heads for word in head.split()}

@@ -1,0 +1,12 @@
+from collections.abc import Iterable
+
+from loadlint.model import Problem
+from loadlint.project import Project
+
+SUMMARY = "An `ignore` entry in the config matches no finding"
+SEVERITY = "warning"
+
+
+def check(project: Project) -> Iterable[Problem]:
+    """Only the engine sees every rule's findings, so it reports these under this rule's id."""
+    return ()
