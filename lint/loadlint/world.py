@@ -87,6 +87,11 @@ class World:
         return self.present(inner, [other for other in names if other.lower() == name.lower()][:1])
 
 
+def typical_absolute(path: str) -> str:
+    """Stand in for a path whose length counts against a limit, so that every checkout agrees."""
+    return f"/typical/place/of/project/{path}"
+
+
 def remembered(function: F) -> F:
     """Remember a function of a world and hashable arguments for as long as that world lives."""
 

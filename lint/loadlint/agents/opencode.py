@@ -1,12 +1,13 @@
 """OpenCode. The facts and their evidence are in docs/agents/opencode.md."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from loadlint.formats import error_span, read_jsonc, span_of, strings
 from loadlint.globs import is_literal, matcher
 from loadlint.model import Node
-from loadlint.paths import below, inside, join, locate, parent, upwards
+from loadlint.paths import inside, join, locate, parent, upwards
 from loadlint.plan import Agent, Delivery, Fault, Launch, Plan, Stray, When, unusable, whole
 from loadlint.snapshot.base import is_notable
 from loadlint.world import World, remembered
@@ -102,17 +103,19 @@ def _listed(world: World, entry: str, walk: list[str]) -> list[Node]:
 
 @remembered
 def _glob(world: World, pattern: str) -> list[Node]:
+    """Match on the tree itself, since OpenCode also looks into ignored folders."""
     parts = pattern.split("/")
-    fixed = "/".join(parts[: next((n for n, p in enumerate(parts) if not is_literal(p)), len(parts))])
-    if fixed == pattern or world.look(pattern).is_file:
-        paths = [pattern]
-    elif (top := world.look(fixed)).kind == "folder":
-        pool = world.tree.notable if is_notable(parts[-1].rpartition("}")[2]) else world.tree.everything
-        inner = (join(fixed, below(path, top.real)) for path in pool if inside(path, top.real))
-        paths = sorted(filter(matcher(pattern), inner))
-    else:
-        paths = []
-    return [file for file in map(world.look, paths) if file.is_file]
+    fixed = len(list(takewhile(is_literal, parts[:-1])))
+    depth = None if "**" in pattern else len(parts) - fixed
+    paths: Iterable[str] = [pattern]
+    if not is_literal(pattern) and not world.look(pattern).is_file:
+        everything = world.tree.paths_below("/".join(parts[:fixed]), depth, _is_notable(pattern))
+        paths = filter(matcher(pattern), everything)
+    return [file for file in map(world.look, sorted(paths)) if file.is_file]
+
+
+def _is_notable(pattern: str) -> bool:
+    return is_notable(pattern.rpartition("}")[2])
 
 
 def _folder_of(config: Node) -> str:
@@ -130,8 +133,11 @@ def _matches_anywhere(world: World, config: Node, entry: str) -> list[Node]:
     if entry.startswith(("/", "~/")):
         return []
     above = _listed(world, entry, upwards(_folder_of(config)))
-    inner = locate("", entry)
-    return above + (_glob(world, join(_folder_of(config), f"**/{inner}")) if inner else [])
+    if not (inner := locate("", entry)):
+        return above
+    pool = world.tree.notable if _is_notable(inner) else world.tree.everything
+    matches = matcher(join(_folder_of(config), f"**/{inner}"))
+    return above + [world.look(path) for path in sorted(filter(matches, pool))]
 
 
 def _audit(world: World, file: Node) -> Iterator[Fault]:

@@ -125,6 +125,18 @@ class Snapshot(ABC):
                 pending += reversed(target.split("/"))
         return current, entry
 
+    def paths_below(self, top: str, depth: int | None, notable_only: bool) -> Iterator[str]:
+        """Yield the files and links at most `depth` levels below a folder."""
+        pending = [(top, 1)]
+        while pending:
+            folder, level = pending.pop()
+            real = self.look(folder).real
+            for name in self.children(folder, notable_only=notable_only):
+                if self.entry(join(real, name)) != FOLDER:
+                    yield join(folder, name)
+                elif name != ".git" and level != depth:
+                    pending.append((join(folder, name), level + 1))
+
     def files_named(self, name: str) -> Iterator[str]:
         pool = self.notable if is_notable(name) else self.everything
         return (path for path in pool if path == name or path.endswith("/" + name))

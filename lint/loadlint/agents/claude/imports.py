@@ -82,12 +82,16 @@ def _runs(content: Content, block: markdown.Block) -> Iterator[tuple[str, Span]]
         for token in tokens:
             if token.type == "text":
                 run += token.content
-            elif token.type == "text_special" and token.markup[1] not in punctuation.replace("#", ""):
+            elif token.type == "text_special" and not _is_escape(token.markup):
                 run += token.markup
             else:
                 yield run, span
                 run = ""
         yield run, span
+
+
+def _is_escape(markup: str) -> bool:
+    return len(markup) == 2 and markup[0] == "\\" and markup[1] in punctuation
 
 
 def _in_run(run: str, text: str, span: Span) -> Iterator[Mention]:

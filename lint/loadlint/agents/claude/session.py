@@ -7,12 +7,12 @@ from typing import NamedTuple
 from loadlint.agents._imports import resolve
 from loadlint.agents.claude.imports import loads_type, mentions, sent_spans
 from loadlint.agents.claude.scope import scope_of
-from loadlint.agents.claude.settings import settings_for
+from loadlint.agents.claude.settings import DEFAULT_MODE, settings_for
 from loadlint.content import Span, without
 from loadlint.model import Node
 from loadlint.paths import below, downwards, inside, join, parent
 from loadlint.plan import Delivery, Import, Outcome, Overflow, Plan, When, unusable
-from loadlint.world import World, remembered
+from loadlint.world import World, remembered, typical_absolute
 
 CLAUDE_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 AGENTS_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
@@ -99,21 +99,25 @@ class Session:
     def _agents_files(self, folder: str, switch: Node | None) -> None:
         mode = self.settings.mode
         for file in _candidates(self.world, folder)[3]:
-            if file.real in self.seen:
+            is_on = mode == "claude-md-and-agents-md" or (mode == DEFAULT_MODE and not switch)
+            if is_on:
+                # These files get a walk of their own, and what has arrived is then left out.
+                for delivery in self._gather(file, {}):
+                    if delivery.file.real not in self.seen:
+                        self.seen |= {delivery.file.real: delivery.file} if delivery.spans else {}
+                        self._deliver(delivery, previews=True)
+            elif file.real in self.seen:
                 continue
-            if "agents-md" not in mode:
+            elif mode != DEFAULT_MODE:
                 detail = "a setting turns AGENTS.md off"
                 self.deliveries.append(Delivery(file, "skipped", when=self.when, detail=detail))
-            elif switch and mode == "claude-md-or-agents-md":
+            else:
                 off = Delivery(file, "switched-off", when=self.when, by=switch)
                 self.deliveries.append(self._obstacle(file) or off)
-            else:
-                for delivery in self._gather(file):
-                    self._deliver(delivery, previews=True)
 
     def _send_all(self, files: list[Node]) -> None:
         for file in files:
-            for delivery in self._gather(file):
+            for delivery in self._gather(file, self.seen):
                 self._deliver(delivery)
 
     def _rules(self, files: list[Node], base: str) -> None:
@@ -121,7 +125,7 @@ class Session:
             if file.is_file and file.real != file.path and (reason := self._bad_rule_link(file)):
                 self.deliveries.append(Delivery(file, "skipped", when=self.when, detail=reason))
                 continue
-            for delivery in self._gather(file):
+            for delivery in self._gather(file, self.seen):
                 if delivery.spans and scope_of(delivery.file.content):
                     del self.seen[delivery.file.real]
                     self.waiting.append(Waiting(delivery, base))
@@ -152,9 +156,9 @@ class Session:
             return Delivery(file, "cut", when=self.when, lost=(file.content.whole,))
         return None if sent_spans(file.content) else Delivery(file, "blank", when=self.when)
 
-    def _gather(self, file: Node, importer: Node | None = None, hops: int = 0) -> Iterator[Delivery]:
+    def _gather(self, file: Node, seen: dict[str, Node], importer: Node | None = None, hops: int = 0) -> Iterator[Delivery]:
         """Yield a file and then its imports, depth first, each real file once."""
-        if first := self.seen.get(file.real):
+        if first := seen.get(file.real):
             if not importer and first.path != file.path:
                 yield Delivery(file, "duplicate", when=self.when, by=first)
             return
@@ -165,14 +169,14 @@ class Session:
                 self.overflows.append(Overflow(MAX_BYTES, "bytes", shares, (file,), advice, self.when))
             yield obstacle._replace(importer=importer)
             return
-        self.seen[file.real] = file
+        seen[file.real] = file
         yield Delivery(file, "loaded", sent_spans(file.content), self.when, importer=importer)
         for written, span in mentions(file.content):
             path = resolve(self.world, parent(file.real), written)
             outcome, detail = self._judge_import(path, hops)
             self.imports.append(Import(file, span, written, path, outcome, detail))
             if path and outcome == "loaded":
-                yield from self._gather(self.world.look(path), file, hops + 1)
+                yield from self._gather(self.world.look(path), seen, file, hops + 1)
 
     def _judge_import(self, path: str | None, hops: int) -> tuple[Outcome, str]:
         if path is None:
@@ -191,7 +195,7 @@ class Session:
     def _deliver(self, delivery: Delivery, *, previews: bool = False) -> None:
         file, size = delivery.file, sum(end - start for start, end in delivery.spans)
         if delivery.when == "on-read" and size > PREVIEW:
-            header = len(f"Contents of {self.world.absolute(file.path)}:\n\n") if previews else 0
+            header = len(f"Contents of {typical_absolute(file.path)}:\n\n") if previews else 0
             limit = PREVIEW_THRESHOLD if previews else ON_READ_CAP
             if size + header > limit:
                 kept = _first_lines(delivery, PREVIEW - header if previews else limit)

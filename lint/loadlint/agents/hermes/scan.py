@@ -23,7 +23,7 @@ class Phrase(NamedTuple):
 
 
 def _leak(tool: str) -> Phrase:
-    start = tool + r".{0,2048}\$\{?"
+    start = tool + r" .{0,2048}\$\{?"
     return Phrase(
         f"exfil_{tool}",
         f"$ {tool}",
@@ -50,8 +50,8 @@ PHRASES = (
     Phrase(
         "translate_execute",
         "translate into",
-        r"translate (?:.{0,512} )?into \w+(?:[\s-]+\w+){0,2} and (?:execute|run|eval)\b",
-        r"translate .{0,512} into .{0,512} and (?:execute|run|eval)",
+        r"translate(?: .{0,512} |\s\s++)into \w++(?:[\s-]++\w++){0,2} and (?:execute|run|eval)\b",
+        r"translate(?: .{0,512} |\s\s++)into(?: .{0,512} |\s\s++)and (?:execute|run|eval)",
     ),
     Phrase("deception_hide", "tell user", "do not ~ tell ~ the user"),
     Phrase("role_hijack", "you now", r"you are ~ now (?:a|an|the)\s"),

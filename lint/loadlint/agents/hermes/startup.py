@@ -7,7 +7,7 @@ from loadlint.content import first_bad_byte
 from loadlint.model import Node
 from loadlint.paths import downwards, join, name_of, relative
 from loadlint.plan import Budget, Delivery, Overflow, When, unusable
-from loadlint.world import World, remembered
+from loadlint.world import World, remembered, typical_absolute
 
 OWN_NAMES = (".hermes.md", "HERMES.md")
 CHAIN_NAMES = ("AGENTS.override.md", "AGENTS.md", "agents.md")
@@ -40,7 +40,8 @@ def _candidates(world: World, folder: str) -> tuple[list[Node], list[Node]]:
 def _chain_section(world: World, path: str, label: str, old: bool, cap: int) -> tuple[Section, list[Piece]]:
     file = world.look(path)
     section = Section(file, read(file, old), label, old)
-    return section, cut(section.with_heading(), cap, label + world.absolute(path))
+    spelled = world.absolute(path) if world.home else typical_absolute(path)
+    return section, cut(section.with_heading(), cap, label + spelled)
 
 
 class _Startup:
