@@ -36,7 +36,13 @@ def replay(program: Path, cache: Path, case: cases.Case) -> cases.Case | None:
     """Return the case with a fresh recording if the model differs from it."""
     with tempfile.TemporaryDirectory() as folder:
         root, home = cases.build(case, Path(folder).resolve())
-        command = [sys.executable, "-I", "-m", "loadlint", *cases.context_arguments(case, root, home)]
+        command = [
+            sys.executable,
+            "-I",
+            "-m",
+            "loadlint",
+            *cases.context_arguments(case, root, home),
+        ]
         model = subprocess.run(command, cwd=root, capture_output=True, check=True)
         try:
             prompt = PROGRAMS[case["agent"]].capture(Trial(program, case, root, home, cache))
@@ -46,7 +52,10 @@ def replay(program: Path, cache: Path, case: cases.Case) -> cases.Case | None:
     real, predicted = (cases.observe(case, text) for text in (prompt, model.stdout.decode()))
     if cases.comparable(case, real) == cases.comparable(case, predicted):
         return None
-    only_real, only_model = [x for x in real if x not in predicted], [x for x in predicted if x not in real]
+    only_real, only_model = (
+        [x for x in real if x not in predicted],
+        [x for x in predicted if x not in real],
+    )
     print(f"{case['id']}: only the agent sent {only_real}; only the model {only_model}", flush=True)
     return case | {"observed": real} | ({} if prompt else {"fails": True})
 
@@ -57,16 +66,27 @@ def main() -> int:
     programs = {name: PROGRAMS[name].install(scratch / name) for name in options.agents or PROGRAMS}
     if not os.environ.get("CONFORMANCE_ISOLATED"):
         command = [*LOOPBACK_ONLY, sys.executable, "-m", "conformance", *sys.argv[1:]]
-        return subprocess.run(command, env=os.environ | {"CONFORMANCE_ISOLATED": "1"}, check=False).returncode
+        return subprocess.run(
+            command, env=os.environ | {"CONFORMANCE_ISOLATED": "1"}, check=False
+        ).returncode
     (cache := scratch / "cache").mkdir(exist_ok=True)
     differing = []
     for name, program in programs.items():
-        recorded = cases.read_cases(options.cases or cases.RECORDINGS / f"{PROGRAMS[name].recordings}.jsonl")
-        named = [c for c in recorded if c["agent"] == name and "random" not in c["id"] and not options.no_named]
+        recorded = cases.read_cases(
+            options.cases or cases.RECORDINGS / f"{PROGRAMS[name].recordings}.jsonl"
+        )
+        named = [
+            c
+            for c in recorded
+            if c["agent"] == name and "random" not in c["id"] and not options.no_named
+        ]
         fresh = [random_trees.make(name, options.seed + n) for n in range(options.random)]
         with ThreadPoolExecutor(options.jobs) as pool:
             found = list(filter(None, pool.map(partial(replay, program, cache), named + fresh)))
-        print(f"{name}: {len(named)} named and {len(fresh)} random from seed {options.seed}, {len(found)} differ", flush=True)
+        print(
+            f"{name}: {len(named)} named and {len(fresh)} random from seed {options.seed}, {len(found)} differ",
+            flush=True,
+        )
         differing += found
     if differing:
         target = scratch / f"differences-{'-'.join(programs)}.jsonl"

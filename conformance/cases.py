@@ -30,12 +30,20 @@ def content(spec: dict[str, Any]) -> bytes:
 def git_environment() -> dict[str, str]:
     """Return an environment in which git has no settings but an author."""
     who = {"NAME": "Test", "EMAIL": "test@example.invalid"}
-    author = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in who.items()}
-    return {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"} | author
+    author = {
+        f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in who.items()
+    }
+    return {
+        "PATH": os.environ["PATH"],
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+    } | author
 
 
 def git(root: Path, *args: str) -> str:
-    done = subprocess.run(["git", *args], cwd=root, env=git_environment(), capture_output=True, check=False)
+    done = subprocess.run(
+        ["git", *args], cwd=root, env=git_environment(), capture_output=True, check=False
+    )
     if done.returncode:
         raise RuntimeError(f"git {' '.join(args)}: {os.fsdecode(done.stderr)}")
     return os.fsdecode(done.stdout).strip()
@@ -78,7 +86,15 @@ def build(case: Case, into: Path) -> tuple[Path, Path]:
 
 def context_arguments(case: Case, root: Path, home: Path) -> list[str]:
     """Return the arguments that make `lint` print the case's prompt, when run in the root."""
-    arguments = ["context", case.get("cwd", "."), "--print", "--agent", case["agent"], "--home", str(home)]
+    arguments = [
+        "context",
+        case.get("cwd", "."),
+        "--print",
+        "--agent",
+        case["agent"],
+        "--home",
+        str(home),
+    ]
     arguments += [f"--touch={path}" for path in case.get("touch", [])]
     if "config" in case:
         config = root.with_name("loadlint.yaml")

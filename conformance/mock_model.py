@@ -50,7 +50,9 @@ def chat_completions(tool: str, argument: str) -> Protocol:
         message: Json = {"role": "assistant", "content": None if read else "ok"}
         if read:
             call = {"name": tool, "arguments": json.dumps({argument: read})}
-            message["tool_calls"] = [{"index": 0, "id": f"call_{turn}", "type": "function", "function": call}]
+            message["tool_calls"] = [
+                {"index": 0, "id": f"call_{turn}", "type": "function", "function": call}
+            ]
         stream = bool(body.get("stream"))
         reason = "tool_calls" if read else "stop"
         answer = {
@@ -58,12 +60,16 @@ def chat_completions(tool: str, argument: str) -> Protocol:
             "object": "chat.completion.chunk" if stream else "chat.completion",
             "created": 0,
             "model": body["model"],
-            "choices": [{"index": 0, "delta" if stream else "message": message, "finish_reason": reason}],
+            "choices": [
+                {"index": 0, "delta" if stream else "message": message, "finish_reason": reason}
+            ],
             "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
         }
         return [answer] if stream else answer
 
-    return Protocol(lambda _, body: bool(body.get("tools")), reply, ("messages",), "data: [DONE]\n\n")
+    return Protocol(
+        lambda _, body: bool(body.get("tools")), reply, ("messages",), "data: [DONE]\n\n"
+    )
 
 
 ANTHROPIC = Protocol(
@@ -71,7 +77,9 @@ ANTHROPIC = Protocol(
     _anthropic,
     ("system", "messages"),
 )
-GOOGLE = Protocol(lambda path, _: "streamGenerateContent" in path, _google, ("systemInstruction", "contents"))
+GOOGLE = Protocol(
+    lambda path, _: "streamGenerateContent" in path, _google, ("systemInstruction", "contents")
+)
 
 
 def strings(value: Any) -> Iterator[str]:
@@ -98,7 +106,10 @@ def serve(protocol: Protocol, reads: list[str]) -> Iterator[tuple[str, list[str]
             kind, text = "application/json", json.dumps(answer)
             if isinstance(answer, list):
                 names = (f"event: {event['type']}\n" if "type" in event else "" for event in answer)
-                events = (f"{name}data: {json.dumps(event)}\n\n" for name, event in zip(names, answer, strict=True))
+                events = (
+                    f"{name}data: {json.dumps(event)}\n\n"
+                    for name, event in zip(names, answer, strict=True)
+                )
                 kind, text = "text/event-stream", "".join(events) + protocol.end_of_stream
             self.send_response(200)
             self.send_header("Content-Type", kind)

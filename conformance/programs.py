@@ -74,7 +74,10 @@ def _codex(trial: Trial) -> str:
 def _claude(trial: Trial) -> str:
     off = ("DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
     with mock_model.serve(mock_model.ANTHROPIC, trial.reads) as (url, prompts):
-        variables = dict.fromkeys(off, "1") | {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"}
+        variables = dict.fromkeys(off, "1") | {
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": "dummy",
+        }
         trial.run("-p", "hello", "--tools", "Read", "--allowedTools", "Read", **variables)
     return _last(prompts, trial)
 
@@ -98,7 +101,10 @@ def _gemini(trial: Trial) -> str:
 
 
 def _copilot(trial: Trial) -> str:
-    with mock_model.serve(mock_model.chat_completions("view", "path"), trial.reads) as (url, prompts):
+    with mock_model.serve(mock_model.chat_completions("view", "path"), trial.reads) as (
+        url,
+        prompts,
+    ):
         trial.run(
             *("-p", "hello", "--allow-all-tools"),
             XDG_CACHE_HOME=str(trial.cache),
@@ -113,12 +119,21 @@ def _copilot(trial: Trial) -> str:
 
 def _opencode(trial: Trial) -> str:
     off = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "AUTOCOMPACT")
-    with mock_model.serve(mock_model.chat_completions("read", "filePath"), trial.reads) as (url, prompts):
+    with mock_model.serve(mock_model.chat_completions("read", "filePath"), trial.reads) as (
+        url,
+        prompts,
+    ):
         options = {"baseURL": f"{url}/v1", "apiKey": "dummy"}
         provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock": {}}}
-        config = {"provider": {"mock": provider}, "enabled_providers": ["mock"], "model": "mock/mock"}
+        config = {
+            "provider": {"mock": provider},
+            "enabled_providers": ["mock"],
+            "model": "mock/mock",
+        }
         variables = {f"OPENCODE_DISABLE_{name}": "1" for name in off}
-        variables["OPENCODE_CONFIG_CONTENT"] = json.dumps(config | {"share": "disabled", "snapshot": False})
+        variables["OPENCODE_CONFIG_CONTENT"] = json.dumps(
+            config | {"share": "disabled", "snapshot": False}
+        )
         trial.run("run", "--title", "case", "hi", **variables)
     return prompts[-1] if prompts else ""  # a refused read ends the session early
 
@@ -134,9 +149,14 @@ PROGRAMS = {
     "hermes": Program("hermes-agent==0.19.0", "bin/python", "hermes-0.19", _hermes),
     "codex": Program("@openai/codex@0.177.3", "node_modules/.bin/codex", "codex", _codex),
     "claude": Program(
-        "@anthropic-ai/claude-code@2.1.358", "node_modules/@anthropic-ai/claude-code-*/claude", "claude", _claude
+        "@anthropic-ai/claude-code@2.1.358",
+        "node_modules/@anthropic-ai/claude-code-*/claude",
+        "claude",
+        _claude,
     ),
     "gemini": Program("@google/gemini-cli@0.72.0", "node_modules/.bin/gemini", "gemini", _gemini),
     "copilot": Program("@github/copilot@1.0.102", "node_modules/.bin/copilot", "copilot", _copilot),
-    "opencode": Program("opencode-ai@1.19.5", "node_modules/opencode-*/bin/opencode", "opencode", _opencode),
+    "opencode": Program(
+        "opencode-ai@1.19.5", "node_modules/opencode-*/bin/opencode", "opencode", _opencode
+    ),
 }

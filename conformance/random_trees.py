@@ -27,7 +27,18 @@ HOME_FILES = {
     "opencode": ".config/opencode/AGENTS.md",
 }
 SHARED = ("docs/x.md", "docs/y.txt", "d/z.mdc")
-MENTIONS = ("@{}", "@{}", "See @{}.", "* see @{} too", "`@{}`", "> @{}", "**@{}**", "(@{})", "<!-- @{} -->", "```\n@{}\n```")
+MENTIONS = (
+    "@{}",
+    "@{}",
+    "See @{}.",
+    "* see @{} too",
+    "`@{}`",
+    "> @{}",
+    "**@{}**",
+    "(@{})",
+    "<!-- @{} -->",
+    "```\n@{}\n```",
+)
 GLOBS = ("**/*.py", "*.py", "a/**", "b/*.py", "a/b/*.py", "d/**", "**", "*.ts")
 
 
@@ -35,17 +46,25 @@ class _Maker:
     def __init__(self, agent: str, seed: int) -> None:
         self.agent, self.dice, self.numbers = agent, random.Random(f"{agent}{seed}"), count(1)
         names = NAMES[agent].split()
-        wanted = (posixpath.join(self.dice.choice(FOLDERS), self.dice.choice(names)) for _ in range(self.dice.randint(3, 10)))
+        wanted = (
+            posixpath.join(self.dice.choice(FOLDERS), self.dice.choice(names))
+            for _ in range(self.dice.randint(3, 10))
+        )
         self.paths = sorted({*wanted, *SHARED})
 
     def chance(self, share: float) -> bool:
         return self.dice.random() < share
 
     def rules(self, most: int = 2) -> str:
-        return "".join(f"- L{next(self.numbers):05d} keep modules small\n" for _ in range(self.dice.randint(1, most)))
+        return "".join(
+            f"- L{next(self.numbers):05d} keep modules small\n"
+            for _ in range(self.dice.randint(1, most))
+        )
 
     def other(self, path: str) -> str:
-        return posixpath.relpath(self.dice.choice([*self.paths, "gone.md"]), posixpath.dirname(path) or ".")
+        return posixpath.relpath(
+            self.dice.choice([*self.paths, "gone.md"]), posixpath.dirname(path) or "."
+        )
 
     def file(self, path: str) -> dict[str, Any]:
         if path not in SHARED and self.chance(0.15):
@@ -54,7 +73,10 @@ class _Maker:
             return {"text": self.dice.choice(["", " \n", "\ufeff", "<!-- nothing -->\n"])}
         has_limit = self.agent in ("hermes", "codex")
         parts = [self.rules(900 if has_limit and self.chance(0.4) else 2)]
-        parts += (self.dice.choice(MENTIONS).format(self.other(path)) + "\n" for _ in range(self.dice.randint(0, 2)))
+        parts += (
+            self.dice.choice(MENTIONS).format(self.other(path)) + "\n"
+            for _ in range(self.dice.randint(0, 2))
+        )
         if self.chance(0.15):
             parts.append(f"<!--\n{self.rules()}-->\n")
         if self.agent == "hermes" and self.chance(0.1):
@@ -70,17 +92,27 @@ class _Maker:
         if self.agent == "codex":
             own = f'project_doc_max_bytes = {self.dice.randint(0, 50_000)}\nproject_doc_fallback_filenames = ["TEAM.md"]\n'
             trust = f'[projects."{{{{root}}}}"]\ntrust_level = "{self.dice.choice(["trusted", "trusted", "untrusted"])}"\n'
-            return {posixpath.join(self.dice.choice(FOLDERS), ".codex/config.toml"): own}, {".codex/config.toml": trust}
+            return {posixpath.join(self.dice.choice(FOLDERS), ".codex/config.toml"): own}, {
+                ".codex/config.toml": trust
+            }
         if self.agent == "claude":
             mode = {"options": {"instructionFiles": "claude-md-and-agents-md"}}
             excludes = {"claudeMdExcludes": [f"**/{self.dice.choice(self.paths)}"]}
             home = {"pluginConfigs": {"agents-md@builtin": mode}} if self.chance(0.5) else excludes
             return {}, {".claude/settings.json": json.dumps(home)}
         if self.agent == "gemini":
-            return {posixpath.join(folder, ".gemini/settings.json"): '{"context": {"fileName": "AGENTS.md"}}'}, {}
+            return {
+                posixpath.join(
+                    folder, ".gemini/settings.json"
+                ): '{"context": {"fileName": "AGENTS.md"}}'
+            }, {}
         if self.agent == "opencode":
             entries = self.dice.sample(["docs/*.md", "CLAUDE.md", "**/*.txt", "b/AGENTS.md"], 2)
-            return {posixpath.join(self.dice.choice(FOLDERS), "opencode.json"): json.dumps({"instructions": entries})}, {}
+            return {
+                posixpath.join(self.dice.choice(FOLDERS), "opencode.json"): json.dumps(
+                    {"instructions": entries}
+                )
+            }, {}
         return {}, {}
 
 
@@ -89,13 +121,24 @@ def make(agent: str, seed: int) -> Case:
     folder = maker.dice.choice(("", *FOLDERS))
     files = {path: maker.file(path) for path in maker.paths}
     below = [each for each in FOLDERS if f"{each}/".startswith(folder + "/") or not folder]
-    reads = [posixpath.join(each, "x.py") for each in maker.dice.sample(below, maker.dice.randint(0, min(2, len(below))))]
+    reads = [
+        posixpath.join(each, "x.py")
+        for each in maker.dice.sample(below, maker.dice.randint(0, min(2, len(below))))
+    ]
     if agent == "hermes":  # it orders the folders that one read uncovers by chance
         reads = [posixpath.join(each, "x.py") for each in below]
     project, home = maker.settings(folder) if maker.chance(0.4) else ({}, {})
     if maker.chance(0.2):
         home[HOME_FILES[agent]] = maker.rules()
-    files |= {path: {"text": text} for path, text in (project | dict.fromkeys(reads, "x = 1\n")).items()}
-    case = {"id": f"{agent}/seed-{seed}", "agent": agent, "files": files, "cwd": folder or ".", "touch": reads}
+    files |= {
+        path: {"text": text} for path, text in (project | dict.fromkeys(reads, "x = 1\n")).items()
+    }
+    case = {
+        "id": f"{agent}/seed-{seed}",
+        "agent": agent,
+        "files": files,
+        "cwd": folder or ".",
+        "touch": reads,
+    }
     case["home"] = {path: {"text": text} for path, text in home.items()}
     return case | {"config": {"hermes": {"version": "0.19"}}} if agent == "hermes" else case

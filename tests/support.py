@@ -62,7 +62,9 @@ def run(folder, *command, **variables):
         capture_output=True,
         check=False,
     )
-    return Result(done.returncode, *(x.decode(errors="replace") for x in (done.stdout, done.stderr)))
+    return Result(
+        done.returncode, *(x.decode(errors="replace") for x in (done.stdout, done.stderr))
+    )
 
 
 class Repo:

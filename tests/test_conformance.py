@@ -27,7 +27,9 @@ def test_recording(case, tmp_path, monkeypatch):
     for source in ["--worktree", "--staged"] if git_can_hold(case) else ["--worktree"]:
         done = lint(root, *arguments, source)
         assert done.code == 0, done.err
-        assert comparable(case, observe(case, done.out)) == comparable(case, case["observed"]), source
+        assert comparable(case, observe(case, done.out)) == comparable(case, case["observed"]), (
+            source
+        )
         assert ("refuses to start" in done.err) == case.get("fails", False)
     if case.get("sent") and "model-instructions-file" not in case["id"]:
         monkeypatch.chdir(root)

@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import loadlint_rules
-from loadlint import checking, config as configs
+from loadlint import checking
+from loadlint import config as configs
 from loadlint.agents import all_agents
 from loadlint.checking import Report
 from loadlint.config import Config
@@ -147,11 +148,15 @@ def check_source(
     project = open_project(source, agents, config)
     read_config = partial(_read_config, source, config)
     base = checking.open_base(source, since, read_config) if since else None
-    report = checking.check(project, all_rules(), base=base, guard=guard, fail_on=fail_on, paths=wanted)
+    report = checking.check(
+        project, all_rules(), base=base, guard=guard, fail_on=fail_on, paths=wanted
+    )
     return report._replace(source=source.title)
 
 
-def contexts(source: Source, project: Project, folder: str, touch: Sequence[str]) -> "list[Context]":
+def contexts(
+    source: Source, project: Project, folder: str, touch: Sequence[str]
+) -> "list[Context]":
     from loadlint.views.context import describe_all
 
     return describe_all(project, launch_for(source, folder, touch))

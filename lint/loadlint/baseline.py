@@ -19,7 +19,11 @@ def mark_new(findings: Sequence[Finding], before: Iterable[Raw], tree: Snapshot)
         by_path[rule.id, problem.matched, problem.path].append(problem)
         now = tree.look(problem.path)
         # A renamed file may leave a link or a bridge behind under its old name.
-        if now.real != problem.path or now.content.size * 4 < problem.file.content.size or now.kind == "missing":
+        if (
+            now.real != problem.path
+            or now.content.size * 4 < problem.file.content.size
+            or now.kind == "missing"
+        ):
             moved[rule.id, problem.matched].append(problem)
 
     @cache

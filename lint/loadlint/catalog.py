@@ -16,7 +16,9 @@ from loadlint.world import World
 
 SKILL = "SKILL.md"
 # `fixtures/AGENTS.md` itself is often real guidance, so only the folders below it count.
-DATA_FOLDER = re.compile(r"(?:^|/)(?:testdata|templates?|assets|(?:__)?fixtures(?:__)?/[^/]+)(?:/|$)")
+DATA_FOLDER = re.compile(
+    r"(?:^|/)(?:testdata|templates?|assets|(?:__)?fixtures(?:__)?/[^/]+)(?:/|$)"
+)
 
 
 class Candidate(NamedTuple):
@@ -41,7 +43,11 @@ def is_instruction_path(path: str) -> bool:
     """Judge by spelling alone, for a path that is in no snapshot."""
     for pattern in (pattern for agent in all_agents() for pattern in agent.files):
         top, deep, ending = pattern.partition("/**")
-        if f"/{top}/" in "/" + path and path.endswith(ending) if deep else f"/{path}".endswith("/" + top):
+        if (
+            f"/{top}/" in "/" + path and path.endswith(ending)
+            if deep
+            else f"/{path}".endswith("/" + top)
+        ):
             return "/" not in path or not name_of(path).islower() or "/." in "/" + path
     return False
 
@@ -117,7 +123,9 @@ class Catalog:
         found = [
             (candidate, stray)
             for stray in strays
-            for candidate in self._matches("/" + stray.pattern if stray.root_only else stray.pattern)
+            for candidate in self._matches(
+                "/" + stray.pattern if stray.root_only else stray.pattern
+            )
         ]
         if found:
             known = {c.file.path for c in self.files(agent) if not self._in_tool_folder(c.folder)}
@@ -130,7 +138,8 @@ class Catalog:
             for folder in self._folders_holding(sign.partition("/")[0])
         )
         return any(
-            self._world.look(path).kind != "missing" and self.counts(Candidate(self._world.look(path), folder))
+            self._world.look(path).kind != "missing"
+            and self.counts(Candidate(self._world.look(path), folder))
             for folder, path in signs
         ) or (
             agent.main_file in agent.signs and "" in self._holders.get(agent.main_file.lower(), ())
@@ -163,5 +172,6 @@ class Catalog:
                 folder = parent(inner)
         skills = self._holders.get(SKILL.lower(), set())
         return bool(DATA_FOLDER.search(folder)) or any(
-            up in skills and self._world.look(join(up, SKILL)).is_file for up in upwards(folder)[:-1]
+            up in skills and self._world.look(join(up, SKILL)).is_file
+            for up in upwards(folder)[:-1]
         )

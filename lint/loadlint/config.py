@@ -43,7 +43,13 @@ def schema(
     text, agent = {"type": "string", "minLength": 1}, {"enum": list(agents)}
     entry = table(
         "One finding to accept, and why.",
-        {"rule": {"enum": list(rules)}, "path": text, "agent": agent, "match": text, "reason": text},
+        {
+            "rule": {"enum": list(rules)},
+            "path": text,
+            "agent": agent,
+            "match": text,
+            "reason": text,
+        },
         required=["rule", "reason"],
     )
     entry["if"] = {"properties": {"rule": {"enum": list(security_rules)}}}
@@ -51,7 +57,9 @@ def schema(
     levels = {"enum": ["error", "warning", "note", "off"]}
     keys = {
         "agents": items("The agents to check. Leave it out to detect them.", agent, minItems=1),
-        **{name: table(f"What to assume about {name}.", own) for name, own in agents.items() if own},
+        **{
+            name: table(f"What to assume about {name}.", own) for name, own in agents.items() if own
+        },
         "fail-on": {
             "description": "The lowest severity that fails the run.",
             "enum": ["error", "warning", "never"],

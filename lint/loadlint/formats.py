@@ -31,7 +31,8 @@ def parse_yaml(text: str, kind: Literal["safe", "rt"] = "safe") -> Parsed:
     """Parse YAML. The round-trip kind keeps line numbers and comments."""
     import warnings
 
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     if len(text) > SIZE_LIMIT:
         return Parsed(error=f"it is over {SIZE_LIMIT // 1024} KiB")

@@ -66,12 +66,16 @@ def only_points_to(content: Content, winner: Node) -> bool:
     text = content.text[lines[0][0].start : lines[-1][0].end]
     is_named = any(name_of(path) in text for path in (winner.path, winner.real))
     is_wrapped = all(line[0].isalpha() and line[0].islower() for _, line in lines[1:])
-    return is_named and len(text) <= POINTER_LENGTH and (len(lines) == 1 or (is_wrapped and len(lines) <= 3))
+    return (
+        is_named
+        and len(text) <= POINTER_LENGTH
+        and (len(lines) == 1 or (is_wrapped and len(lines) <= 3))
+    )
 
 
 def unread(project: Project, fate: str, *, pointers_count: bool) -> Iterator[Unread]:
     """Yield the files with a fate whose text comes by no link, import or copy instead."""
-    runs = {}
+    runs: dict[int, Run] = {}
 
     @cache
     def arriving_lines(run: int) -> frozenset[str]:
@@ -87,15 +91,19 @@ def unread(project: Project, fate: str, *, pointers_count: bool) -> Iterator[Unr
         if pointers_count and only_points_to(content, winner):
             continue
         if only_points_to(winner.content, file) and project.reaches(run.agent, file):
-            continue  # a bridge that works; `broken-import` speaks for the launches where it does not
+            continue  # a bridge; `broken-import` speaks for the launches where it fails
         runs[id(run)] = run
         arrived = arriving_lines(id(run))
         said = prose_lines(content) or list(content.lines())
         if lines := [span for span, line in said if line not in arrived]:
             grouped[file.real].append((sighting, lines))
     for found in grouped.values():
-        never = [pair for pair in found if not project.reaches(pair[0].run.agent, pair[0].delivery.file)]
-        (_, delivery), lines = min(never or found, key=lambda pair: pair[0].delivery.when != "start-up")
+        never = [
+            pair for pair in found if not project.reaches(pair[0].run.agent, pair[0].delivery.file)
+        ]
+        (_, delivery), lines = min(
+            never or found, key=lambda pair: pair[0].delivery.when != "start-up"
+        )
         assert delivery.by
         sightings = [sighting for sighting, _ in never or found]
         yield Unread(delivery.file, delivery.by, sightings, lines, always=bool(never))

@@ -94,7 +94,7 @@ class Project:
 
     @cached_property
     def _by_fate(self) -> dict[str, list[Sighting]]:
-        found = defaultdict(list)
+        found: dict[str, list[Sighting]] = defaultdict(list)
         for sightings in self.sightings.values():
             for sighting in sightings:
                 found[sighting.delivery.fate].append(sighting)

@@ -78,7 +78,9 @@ class World:
         top, deep, ending = pattern.partition("/**")
         if deep:
             fold = str.lower if any_case else str
-            return [node for node in self.walk(join(folder, top)) if fold(node.path).endswith(ending)]
+            return [
+                node for node in self.walk(join(folder, top)) if fold(node.path).endswith(ending)
+            ]
         exact = self.present(folder, [pattern])
         if exact or not any_case:
             return exact

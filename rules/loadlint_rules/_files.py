@@ -38,7 +38,9 @@ def victims(sightings: list[Sighting]) -> dict[str, tuple[Node, list[Agent]]]:
     grouped: dict[str, list[Sighting]] = {}
     for sighting in sightings:
         grouped.setdefault(sighting.delivery.file.path, []).append(sighting)
-    return {path: (found[0].delivery.file, agents_of(found)) for path, found in sorted(grouped.items())}
+    return {
+        path: (found[0].delivery.file, agents_of(found)) for path, found in sorted(grouped.items())
+    }
 
 
 def never_loaded(files: Iterable[str]) -> tuple[Related, ...]:

@@ -7,16 +7,14 @@ from loadlint.paths import locate, parent, upwards
 from loadlint.project import Project
 
 PLACEHOLDER = re.compile(
-    r"[<>{}*$|…]|\.\.\.|(?:^|/)(?:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|(?-i:YYYY|NNN|XXX)", re.IGNORECASE
+    r"[<>{}*$|…]|\.\.\.|(?:^|/)(?:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|(?-i:YYYY|NNN|XXX)",
+    re.IGNORECASE,
 )
 
 
 def readings(file: Node, written: str) -> list[str]:
     """Return where a path may lead: from the file's folder, or from any folder above it."""
-    if written.startswith("/"):
-        folders = [""]
-    else:
-        folders = [*upwards(parent(file.real)), parent(file.path)]
+    folders = [""] if written.startswith("/") else [*upwards(parent(file.real)), parent(file.path)]
     found = (locate(folder, written.lstrip("/")) for folder in folders)
     return [path for path in dict.fromkeys(found) if path is not None]
 

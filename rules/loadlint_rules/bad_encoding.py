@@ -13,8 +13,13 @@ def check(project: Project) -> Iterator[Problem]:
     for file in project.texts:
         data = file.content.data
         head = data[:200]
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) * 3 > len(head):
-            span, message = None, "this file is UTF-16 or UTF-32, which agents drop or receive as garbage"
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) * 3 > len(
+            head
+        ):
+            span, message = (
+                None,
+                "this file is UTF-16 or UTF-32, which agents drop or receive as garbage",
+            )
         elif (bad := first_bad_byte(file.content)) is not None:
             start = len(data[:bad].decode())
             span = Span(start, start + 1)

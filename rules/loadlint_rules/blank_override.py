@@ -12,7 +12,9 @@ SEVERITY = "error"
 
 def check(project: Project) -> Iterator[Problem]:
     for file in named(project, OVERRIDE):
-        if not file.content.blank or not (readers := agents_of(project.sightings.get(file.path, []))):
+        if not file.content.blank or not (
+            readers := agents_of(project.sightings.get(file.path, []))
+        ):
             continue
         hidden = hidden_by(project, file)
         losers = agents_of(hidden)

@@ -12,12 +12,17 @@ SEVERITY = "error"
 def check(project: Project) -> Iterator[Problem]:
     grouped: dict[tuple[str, str], list[Sighting]] = {}
     for sighting in project.with_fate("blocked"):
-        grouped.setdefault((sighting.run.agent.name, sighting.delivery.file.real), []).append(sighting)
+        grouped.setdefault((sighting.run.agent.name, sighting.delivery.file.real), []).append(
+            sighting
+        )
     for sightings in grouped.values():
         (agent, launch, _), delivery = min(sightings, key=lambda s: s.delivery.when != "start-up")
         content = delivery.file.content
         first, *others = sorted(delivery.hits, key=lambda hit: hit.span)
-        folders = [launch.folder, *(s.run.launch.folder for s in sightings if s.delivery.when == "start-up")]
+        folders = [
+            launch.folder,
+            *(s.run.launch.folder for s in sightings if s.delivery.when == "start-up"),
+        ]
         words = content.slice(first.span)
         is_character = len(words) == 1
         yield Problem(
@@ -28,7 +33,10 @@ def check(project: Project) -> Iterator[Problem]:
             ("remove every such character" if is_character else "reword it")
             + "; quotes, code fences and negation are no shield, and the text need not be harmful",
             (agent.name,),
-            tuple(Related(delivery.file.real, content.line_of(h.span.start), _label(h)) for h in others),
+            tuple(
+                Related(delivery.file.real, content.line_of(h.span.start), _label(h))
+                for h in others
+            ),
             label=_label(first),
             matched=" ".join(words.lower().split()),
             ceiling=project.ceiling_for(agent),

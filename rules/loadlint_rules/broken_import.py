@@ -16,7 +16,9 @@ SEVERITY = "warning"
 
 PUNCTUATION = ".,:;!?)]}'\""
 # `@types/node` and `@alice` are not paths. An import says where it starts or how it ends.
-PATH = re.compile(r"\.\.?/|.*\.(?:md|mdx|mdc|markdown|txt|rst|adoc|json|ya?ml|toml)$", re.IGNORECASE)
+PATH = re.compile(
+    r"\.\.?/|.*\.(?:md|mdx|mdc|markdown|txt|rst|adoc|json|ya?ml|toml)$", re.IGNORECASE
+)
 
 
 class Failure(NamedTuple):
@@ -53,24 +55,42 @@ def _failed(project: Project) -> Iterator[Failure]:
     for run in project.runs:
         for attempt in run.plan.imports:
             if attempt.outcome != "loaded":
-                attempts.setdefault((run.agent.name, attempt.host.real, attempt.span), []).append((run, attempt))
+                attempts.setdefault((run.agent.name, attempt.host.real, attempt.span), []).append(
+                    (run, attempt)
+                )
     for found in attempts.values():
         run, attempt = found[0]
         # An imported source file is full of decorators and handles that nobody meant as imports.
         is_prose = attempt.host.path.lower().endswith((".md", ".mdc", ".txt"))
-        if is_prose and (verdict := _explain(project, run.agent, attempt, [run for run, _ in found])):
+        if is_prose and (
+            verdict := _explain(project, run.agent, attempt, [run for run, _ in found])
+        ):
             yield Failure(attempt.host, attempt.span, attempt.written, run.agent, *verdict)
 
 
-def _explain(project: Project, agent: Agent, attempt: Import, runs: list[Run]) -> tuple[str, str, Severity] | None:
+def _explain(
+    project: Project, agent: Agent, attempt: Import, runs: list[Run]
+) -> tuple[str, str, Severity] | None:
     written, target = attempt.written, attempt.target
     if attempt.outcome == "needs-approval":
         where = launched_in(run.launch.folder for run in runs)
-        return f"{where}, it waits for each person's approval", "a symbolic link needs no approval", "note"
+        return (
+            f"{where}, it waits for each person's approval",
+            "a symbolic link needs no approval",
+            "note",
+        )
     if attempt.outcome == "dropped":
-        return attempt.detail, "import a .md file or a link named .md, or name the file in prose", "error"
+        return (
+            attempt.detail,
+            "import a .md file or a link named .md, or name the file in prose",
+            "error",
+        )
     if attempt.outcome == "too-deep":
-        if target is None or not (file := project.world.look(target)).is_file or project.reaches(agent, file):
+        if (
+            target is None
+            or not (file := project.world.look(target)).is_file
+            or project.reaches(agent, file)
+        ):
             return None
         return attempt.detail, "import the file from nearer the top of the chain", "error"
     bare = written.rstrip(PUNCTUATION)
@@ -96,7 +116,9 @@ def _explain(project: Project, agent: Agent, attempt: Import, runs: list[Run]) -
 
 @once
 def _mentions(content: Content) -> list[tuple[str, Span]]:
-    tokens = re.finditer(r"@(?<![^\s\ufeff]@)([\w./-]+\w)", content.text) if "@" in content.text else ()
+    tokens = (
+        re.finditer(r"@(?<![^\s\ufeff]@)([\w./-]+\w)", content.text) if "@" in content.text else ()
+    )
     return [(token[1], Span(*token.span())) for token in tokens if PATH.match(token[1])]
 
 
@@ -105,7 +127,11 @@ def _never_expanded(project: Project) -> Iterator[Failure]:
     done = set()
     for run, delivery in project.with_fate("loaded", "cut"):
         agent, host = run.agent, delivery.file
-        if not delivery.inert_imports or not _mentions(host.content) or (agent.name, host.path) in done:
+        if (
+            not delivery.inert_imports
+            or not _mentions(host.content)
+            or (agent.name, host.path) in done
+        ):
             continue
         done.add((agent.name, host.path))
         # A file that is another agent's own has its imports for that agent.

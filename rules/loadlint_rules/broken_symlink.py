@@ -28,12 +28,18 @@ def check(project: Project) -> Iterator[Problem]:
             message = f"this file holds only the word {target}: it is a link that was saved as text"
             remedy = f"make it a link to {target} again; on Windows, git needs core.symlinks=true"
             fix = Fix(f"link {file.path} to {target}", (Edit(file.path, link=target),))
-            yield _with_victims(project, file, Problem(file, all_of(file), message, remedy, fix=fix))
+            yield _with_victims(
+                project, file, Problem(file, all_of(file), message, remedy, fix=fix)
+            )
 
 
 def _with_victims(project: Project, file: Node, problem: Problem) -> Problem:
     hidden = [s for s in hidden_by(project, file) if s.delivery.fate != "switched-off"]
     message = problem.message
     if hidden:
-        message += f"; it makes {subject(agents_of(hidden), 'lose', 'lose')} {listing(victims(hidden))}"
-    return problem._replace(message=message, agents=project.readers(file), related=never_loaded(victims(hidden)))
+        message += (
+            f"; it makes {subject(agents_of(hidden), 'lose', 'lose')} {listing(victims(hidden))}"
+        )
+    return problem._replace(
+        message=message, agents=project.readers(file), related=never_loaded(victims(hidden))
+    )

@@ -43,5 +43,7 @@ def check(project: Project) -> Iterator[Problem]:
             tuple(Related(path, 1, text) for path, text in related.items()),
             loss=length(lost),
             ceiling="error" if tracked else "note",
-            fix=Fix(f"git-ignore {file.path}", untrack=file.path) if tracked and shared.is_file else None,
+            fix=Fix(f"git-ignore {file.path}", untrack=file.path)
+            if tracked and shared.is_file
+            else None,
         )

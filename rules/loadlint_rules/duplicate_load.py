@@ -20,7 +20,9 @@ def check(project: Project) -> Iterator[Problem]:
             if delivery.spans and delivery.when == "start-up":
                 earlier = first.setdefault(delivery.file.content, delivery)
                 if earlier is not delivery and not _is_bridge(delivery.file.content):
-                    repeats.setdefault(delivery.file.path, (earlier, []))[1].append(Sighting(run, delivery))
+                    repeats.setdefault(delivery.file.path, (earlier, []))[1].append(
+                        Sighting(run, delivery)
+                    )
     for earlier, sightings in repeats.values():
         again, agents = sightings[0].delivery, agents_of(sightings)
         importer = again.importer or earlier.importer

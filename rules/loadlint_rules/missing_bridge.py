@@ -13,7 +13,7 @@ SEVERITY = "warning"
 
 def check(project: Project) -> Iterator[Problem]:
     link_style: dict[str, bool] = {}
-    for loss in unread(project, "switched-off", pointers_count=False):
+    for loss in unread(project, "switched-off", pointers_count=True):
         file, switch = loss.file, loss.by
         agents = agents_of(loss.sightings)
         bridge_name, name = agents[0].main_file, name_of(file.path)
@@ -30,7 +30,9 @@ def check(project: Project) -> Iterator[Problem]:
         remedy, fix = f"add the line @{name} to {bridge.path}", None
         if bridge.kind == "missing":
             as_link = link_style[bridge_name]
-            remedy = f"add {bridge.path}, " + (f"a link to {name}" if as_link else f"holding the line @{name}")
+            remedy = f"add {bridge.path}, " + (
+                f"a link to {name}" if as_link else f"holding the line @{name}"
+            )
             fix = Fix(f"add {bridge.path}", (_bridge(bridge.path, file, as_link),))
         yield Problem(
             file,
@@ -47,7 +49,9 @@ def check(project: Project) -> Iterator[Problem]:
 def _prefers_links(project: Project, name: str) -> bool:
     """Follow the bridges that the repository has. An import also works without symbolic links."""
     bridges = [file for file in project.candidates if name_of(file.path) == name and file.is_file]
-    links = sum(file.link is not None and parent(file.real) == parent(file.path) for file in bridges)
+    links = sum(
+        file.link is not None and parent(file.real) == parent(file.path) for file in bridges
+    )
     return links > sum(file.link is None and "@AGENTS.md" in file.content.text for file in bridges)
 
 

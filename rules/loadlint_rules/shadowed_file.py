@@ -19,16 +19,22 @@ def check(project: Project) -> Iterator[Problem]:
             continue
         agents = agents_of(loss.sightings)
         span = Span(loss.lines[0].start, loss.lines[-1].end)
-        imports_winner = f"@{relative(winner.path, parent(file.path))}" in content.text.replace("@./", "@")
+        imports_winner = f"@{relative(winner.path, parent(file.path))}" in content.text.replace(
+            "@./", "@"
+        )
         where = launched_in(s.run.launch.folder for s in loss.sightings if s.delivery.by == winner)
         if imports_winner:
             message = f"{subject(agents, 'does', 'do')} not get the lines that this file adds to {winner.path}"
         elif loss.always:
             message = f"{subject(agents, 'never loads', 'never load')} this file: {winner.path} wins {where}"
         else:
-            message = f"{subject(agents, 'skips', 'skip')} this file {where}, where {winner.path} wins"
-        is_optional = imports_winner or not loss.always or all(
-            s.delivery.borrowed and project.is_assumed(s.run.agent) for s in loss.sightings
+            message = (
+                f"{subject(agents, 'skips', 'skip')} this file {where}, where {winner.path} wins"
+            )
+        is_optional = (
+            imports_winner
+            or not loss.always
+            or all(s.delivery.borrowed and project.is_assumed(s.run.agent) for s in loss.sightings)
         )
         ceiling: Severity = "note" if is_optional else "error"
         yield Problem(

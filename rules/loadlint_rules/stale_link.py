@@ -18,7 +18,9 @@ DEFINITION = r"(?m)^ {0,3}\[(?!\^|//|comment\])[^]\n]{1,200}\]:[ \t]*<?([^\s<>]{
 
 @once
 def _targets(content: Content) -> list[tuple[str, Span, bool]]:
-    patterns = [pattern for cue, pattern in (("](", INLINE), ("]:", DEFINITION)) if cue in content.text]
+    patterns = [
+        pattern for cue, pattern in (("](", INLINE), ("]:", DEFINITION)) if cue in content.text
+    ]
     return [
         (match[match.lastindex], Span(*match.span(match.lastindex)), pattern is INLINE)
         for pattern in patterns
@@ -67,11 +69,17 @@ def _is_stale(project: Project, file: Node, path: str) -> bool:
     return not leaves and not is_accounted_for(project, readings(file, path))
 
 
-def _is_link(content: Content, span: Span, is_inline: bool, confirmed: dict[Span, set[str]]) -> bool:
+def _is_link(
+    content: Content, span: Span, is_inline: bool, confirmed: dict[Span, set[str]]
+) -> bool:
     block = markdown.block_at(content, span.start)
     if not is_inline:
         return block is None and span.start >= markdown.body_start(content)
-    if block is None or block.kind != "text" or markdown.span_at(markdown.code(content), span.start):
+    if (
+        block is None
+        or block.kind != "text"
+        or markdown.span_at(markdown.code(content), span.start)
+    ):
         return False
     if block.span not in confirmed:
         parsed = markdown.inline_tokens(content.text, block.span, "](")

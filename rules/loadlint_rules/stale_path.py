@@ -31,9 +31,15 @@ def check(project: Project) -> Iterator[Problem]:
     for file in project.texts:
         content, seen = file.content, set()
         for match in re.finditer(PATH, content.text):
-            if match[1] not in seen and _is_stale(project, file, match[1]) and _is_stated(file, match, fenced=False):
+            if (
+                match[1] not in seen
+                and _is_stale(project, file, match[1])
+                and _is_stated(file, match, fenced=False)
+            ):
                 seen.add(match[1])
-                yield _problem(project, file, Span(*match.span(1)), "is neither tracked nor ignored")
+                yield _problem(
+                    project, file, Span(*match.span(1)), "is neither tracked nor ignored"
+                )
         for match in re.finditer(COMMAND, content.text):
             tool, name = match.groups()
             known = targets[tool] = targets[tool] if tool in targets else _targets(project, tool)
@@ -41,13 +47,17 @@ def check(project: Project) -> Iterator[Problem]:
             if is_stale and not PLACEHOLDER.search(name) and _is_stated(file, match, fenced=True):
                 seen.add((tool, name))
                 span = Span(match.start(1), match.end(2))
-                yield _problem(project, file, span, f"is in no {MANIFESTS[tool][0]} of the repository")
+                yield _problem(
+                    project, file, span, f"is in no {MANIFESTS[tool][0]} of the repository"
+                )
 
 
 def _problem(project: Project, file: Node, span: Span, fault: str) -> Problem:
     written = file.content.slice(span)
     remedy = "correct the name, or remove the instruction"
-    return Problem(file, span, f"`{written}` {fault}", remedy, project.readers(file), matched=written)
+    return Problem(
+        file, span, f"`{written}` {fault}", remedy, project.readers(file), matched=written
+    )
 
 
 def _is_stale(project: Project, file: Node, written: str) -> bool:
@@ -56,7 +66,9 @@ def _is_stale(project: Project, file: Node, written: str) -> bool:
         return False
     # A path whose first folder is unknown belongs to some other tree.
     tops = map(project.tree.look, readings(file, bare.partition("/")[0]))
-    if not any(top.kind == "folder" for top in tops) or is_accounted_for(project, readings(file, bare)):
+    if not any(top.kind == "folder" for top in tops) or is_accounted_for(
+        project, readings(file, bare)
+    ):
         return False
     namesakes = project.paths_by_name.get(name_of(bare).lower(), ())
     return not any(path.endswith("/" + bare) for path in namesakes)
@@ -66,10 +78,14 @@ def _is_stated(file: Node, match: re.Match[str], *, fenced: bool) -> bool:
     """Is it in code, on a line that states it as a fact?"""
     content, at = file.content, match.start(1)
     block = markdown.block_at(content, at)
-    if not markdown.span_at(markdown.code(content), at) or (block and block.kind == "code" and not fenced):
+    if not markdown.span_at(markdown.code(content), at) or (
+        block and block.kind == "code" and not fenced
+    ):
         return False
     start, end = content.line_span(content.line_of(at))
-    around = content.text[max(start, at - 300) : at] + content.text[match.end() : min(end, at + 300)]
+    around = (
+        content.text[max(start, at - 300) : at] + content.text[match.end() : min(end, at + 300)]
+    )
     return not HEDGE.search(around)
 
 

@@ -5,7 +5,15 @@ from loadlint.losses import Cut, cuts, length
 from loadlint.markdown import headings
 from loadlint.model import Problem, Related
 from loadlint.project import Project
-from loadlint.wording import count, describe_lines, folder_name, launched_in, listing, quote, size_in
+from loadlint.wording import (
+    count,
+    describe_lines,
+    folder_name,
+    launched_in,
+    listing,
+    quote,
+    size_in,
+)
 
 SUMMARY = "An agent cuts a file, or a chain of files, at its size limit"
 SEVERITY = "error"
@@ -13,14 +21,16 @@ SEVERITY = "error"
 
 def check(project: Project) -> Iterator[Problem]:
     for agent in project.agents:
-        starved = set()
+        starved: set[str] = set()
         for cut in cuts(project.runs_of(agent)):
             starved |= cut.starved.keys()
             yield _problem(cut)._replace(ceiling=project.ceiling_for(agent))
         for cut in cuts(project.doubtful_runs(agent)):
             if agent.doubt and cut.file.real not in starved:
                 problem = _problem(cut)
-                yield problem._replace(message=f"{problem.message}, {agent.doubt[0]}", ceiling="note")
+                yield problem._replace(
+                    message=f"{problem.message}, {agent.doubt[0]}", ceiling="note"
+                )
 
 
 def _problem(cut: Cut) -> Problem:
@@ -36,9 +46,13 @@ def _problem(cut: Cut) -> Problem:
     folders = [run.launch.folder for run, other in cut.others if other.when == overflow.when]
     where = launched_in([cut.run.launch.folder, *folders])
     if overflow.when != "start-up":
-        where = f"when it picks the file up on a read, launched in {folder_name(cut.run.launch.folder)}"
+        where = (
+            f"when it picks the file up on a read, launched in {folder_name(cut.run.launch.folder)}"
+        )
     through = f", loaded as {file.path}" if file.path != file.real else ""
-    first = content.trim(spans[0]).start if content.text[spans[0].start] in "\r\n" else spans[0].start
+    first = (
+        content.trim(spans[0]).start if content.text[spans[0].start] in "\r\n" else spans[0].start
+    )
     return Problem(
         file,
         Span(first, content.trim(spans[-1]).end),
@@ -63,7 +77,9 @@ def _related(cut: Cut) -> Iterator[Related]:
             yield Related(path, line, f"loses {lines} too, {launched_in([run.launch.folder])}")
     if overflow.when == "start-up":
         for _, other in [pair for pair in cut.others if pair[1].when != "start-up"][:1]:
-            yield Related(cut.file.real, 1, f"on a later read it is cut at {other.limit:,} {other.unit}")
+            yield Related(
+                cut.file.real, 1, f"on a later read it is cut at {other.limit:,} {other.unit}"
+            )
 
 
 def _help(cut: Cut) -> str:

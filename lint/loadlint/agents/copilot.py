@@ -196,18 +196,28 @@ def _audit(world: World, file: Node) -> Iterator[Fault]:
 
     always = "Copilot CLI always loads this file"
     if never_closes(content, "applyTo"):
-        yield fault("applyTo", f"{always}: its front matter never closes", "add --- after the last key")
+        yield fault(
+            "applyTo", f"{always}: its front matter never closes", "add --- after the last key"
+        )
     elif not {"applyTo", "paths"} & plain_keys(content).keys():
         for key in plain_keys(content):
             is_look_alike = re.sub("[_-]", "", key.lower()) in ("applyto", "appliesto", "globs")
             if is_look_alike and set(_values(content, key)) - EVERYTHING:
-                yield fault(key, f"{always}: it does not know the key `{key}`", "name the key `applyTo`")
+                yield fault(
+                    key, f"{always}: it does not know the key `{key}`", "name the key `applyTo`"
+                )
     for glob in _scope(content):
         never = f"`{glob}` never matches in Copilot CLI"
         if glob[0] in "\"'" or glob[-1] in "\"'":
-            yield fault(glob, f"{never}: the quote is part of the pattern", "put one pair of quotes around the whole value")
+            yield fault(
+                glob,
+                f"{never}: the quote is part of the pattern",
+                "put one pair of quotes around the whole value",
+            )
         elif world.look(locate("", glob) or ".git/none").kind == "folder":
-            yield fault(glob, f"{never}: it names a folder, not files", f"write `{glob.rstrip('/')}/**`")
+            yield fault(
+                glob, f"{never}: it names a folder, not files", f"write `{glob.rstrip('/')}/**`"
+            )
 
 
 def _with_right_ending(path: str) -> str:
@@ -224,7 +234,9 @@ AGENT = Agent(
     files=NESTED_NAMES + SCOPED,
     signs=(MAIN, ".github/instructions", "copilot-instructions.md"),
     strays=(
-        Stray(".github/instructions/**.md", "reads only *.instructions.md there", _with_right_ending),
+        Stray(
+            ".github/instructions/**.md", "reads only *.instructions.md there", _with_right_ending
+        ),
         Stray("copilot-instructions.md", "reads that name only in .github", lambda _: MAIN, True),
     ),
     home_strays=lambda world: world.home_path(".copilot/AGENTS.md"),

@@ -71,7 +71,9 @@ def _rule(file: Node, when: When, files_read: list[str]) -> Delivery:
         if any(matcher(glob)(path) for glob in globs for path in files_read):
             return Delivery(file, "loaded", body, "on-read")
         return Delivery(file, "waiting", when="on-read", detail=", ".join(globs))
-    asker = "the model to ask for it" if _value(content, "description") else "a person to @-mention it"
+    asker = (
+        "the model to ask for it" if _value(content, "description") else "a person to @-mention it"
+    )
     return Delivery(file, "waiting", when="on-request", detail=asker)
 
 

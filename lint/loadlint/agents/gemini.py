@@ -66,7 +66,9 @@ class _Session:
         self.root = folder if root is None else root
         layers = [read_jsonc(world.look(path).content) for path in world.home_path(SETTINGS)]
         self.trusted = _is_trusted(world, layers[0] if layers else Parsed(), folder)
-        own = [read_jsonc(file.content) for file in world.present(folder, [SETTINGS]) if file.is_file]
+        own = [
+            read_jsonc(file.content) for file in world.present(folder, [SETTINGS]) if file.is_file
+        ]
         self.failure = next((f"{join(folder, SETTINGS)}: {p.error}" for p in own if p.error), "")
         layers = (layers + own if self.trusted else layers)[::-1]
         self.names = list(dict.fromkeys([*next(filter(None, map(_names, layers)), []), NAME]))

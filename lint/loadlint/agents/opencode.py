@@ -1,6 +1,7 @@
 """OpenCode. The facts and their evidence are in docs/agents/opencode.md."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
@@ -30,7 +31,9 @@ def load(world: World, launch: Launch) -> Plan:
             return Plan([], failure=f"{world.show(config.path)}: {error}")
     homes = [path for name in GLOBAL_FILES for path in world.home_path(name)]
     found = _first_name([world.present("", [path]) for path in homes], "start-up")
-    found += _first_name([[f for up in walk for f in world.present(up, [name])] for name in NAMES], "start-up")
+    found += _first_name(
+        [[f for up in walk for f in world.present(up, [name])] for name in NAMES], "start-up"
+    )
     for entry in (entry for config in configs for entry in _entries(config)):
         found += (_deliver(file, "start-up") for file in _listed(world, entry, walk))
     visited = set()
@@ -64,7 +67,9 @@ def _first_name(groups: list[list[Node]], when: When) -> list[Delivery]:
             if not file.is_file:
                 found.append(unusable(file, when))
             elif winner and file.path.endswith(NAMES[2]):  # mostly a glossary, not instructions
-                found.append(Delivery(file, "skipped", when=when, detail=f"{winner.path} comes first"))
+                found.append(
+                    Delivery(file, "skipped", when=when, detail=f"{winner.path} comes first")
+                )
             elif winner or loop:
                 found.append(Delivery(file, "hidden", when=when, by=winner or loop))
             else:
@@ -79,7 +84,9 @@ def _error(config: Node) -> str | None:
         return None
     parsed = read_jsonc(config.content)
     listed = parsed.table.get("instructions", [])
-    return parsed.error or (None if listed == strings(listed) else "instructions must be a list of strings")
+    return parsed.error or (
+        None if listed == strings(listed) else "instructions must be a list of strings"
+    )
 
 
 def _entries(config: Node) -> list[str]:
@@ -115,11 +122,13 @@ def _glob(world: World, pattern: str) -> list[Node]:
 
 
 def _is_notable(pattern: str) -> bool:
-    return is_notable(pattern.rpartition("}")[2])
+    return is_notable(re.sub(r".*}", "*", pattern))
 
 
 def _folder_of(config: Node) -> str:
-    return parent(parent(config.path)) if config.path.endswith(INNER_CONFIGS) else parent(config.path)
+    return (
+        parent(parent(config.path)) if config.path.endswith(INNER_CONFIGS) else parent(config.path)
+    )
 
 
 def _more_files(world: World, configs: Sequence[Node]) -> Iterator[str]:

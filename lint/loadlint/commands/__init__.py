@@ -41,7 +41,9 @@ def _dispatch(arguments: Sequence[str]) -> int:
     except LoadlintError as error:
         output.say(f"error: {error}")
     except OSError as error:
-        output.say(f"error: {error.strerror or error}" + f": {error.filename}" * bool(error.filename))
+        output.say(
+            f"error: {error.strerror or error}" + f": {error.filename}" * bool(error.filename)
+        )
     except Exception as error:
         if os.environ.get("LOADLINT_DEBUG"):
             raise

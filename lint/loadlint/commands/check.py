@@ -26,16 +26,32 @@ examples:
 
 def add_flags(parser: Parser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="pick the repository, and keep the findings that touch PATH")
+    add(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="pick the repository, and keep the findings that touch PATH",
+    )
     parser.add_project_flags("staged")
-    add("--format", choices=["text", "json", "sarif", "github"], default="text", help="default: text")
+    add(
+        "--format",
+        choices=["text", "json", "sarif", "github"],
+        default="text",
+        help="default: text",
+    )
     add("--output", metavar="FILE", help="write the report to a file")
     add("--since", metavar="REV", help="fail only on findings that REV did not have")
-    add("--guard-config", action="store_true", help="with --since: the base's config judges the security rules")
+    add(
+        "--guard-config",
+        action="store_true",
+        help="with --since: the base's config judges the security rules",
+    )
     add("--fail-on", choices=["error", "warning", "never"], help="default: error")
     add("--verbose", action="store_true", help="show notes too, and fold nothing")
     fixing = parser.add_mutually_exclusive_group()
-    fixing.add_argument("--fix", action="store_true", help="apply the safe fixes to the work tree; never stages")
+    fixing.add_argument(
+        "--fix", action="store_true", help="apply the safe fixes to the work tree; never stages"
+    )
     fixing.add_argument("--diff", action="store_true", help="print the safe fixes as a patch")
 
 
@@ -51,17 +67,32 @@ def run(options: Namespace) -> int:
     report = _check(source, options)
     drift = _drift(report, untracked) if untracked else ""
     if options.fix or options.diff:
-        from loadlint.commands import fix
-
-        if fix.run(source, report, write=options.fix) and not staged:
-            report = _check(Source(source.tree.root, "worktree"), options)
-    if not options.diff:
+        report = _repair(source, report, options)
+    else:
         output.write(_render(report, options), options.output)
     if not report.differs:
         output.say(f"nothing to compare: {report.source} is the same as {report.since}")
     if drift:
         output.say(f"the staged tree was checked, but {drift}; --worktree checks the files on disk")
     return int(not report.passed)
+
+
+def _repair(source: Source, report: Report, options: Namespace) -> Report:
+    from loadlint.commands import fix
+
+    repair = fix.prepare(source, report)
+    if options.diff:
+        output.write_verbatim(repair.patch(), options.output)
+    else:
+        repair.apply()
+        # A staged tree keeps its faults until the user stages the fixes.
+        if repair.changes and source.kind == "worktree":
+            report = _check(Source(source.tree.root, "worktree"), options)
+        tried = [f._replace(problem=f.problem._replace(fix=None)) for f in report.findings]
+        output.write(_render(report._replace(findings=tried), options), options.output)
+    for line in repair.account(applied=options.fix):
+        output.say(line)
+    return report
 
 
 def _check(source: Source, options: Namespace) -> Report:
@@ -87,13 +118,21 @@ def _adopt_hook_revisions(options: Namespace) -> None:
 
 def _drift(report: Report, untracked: Callable[[], Iterable[str]]) -> str:
     project = report.project
-    paths = {FILE_NAME, *(path for file in project.candidates + project.loadable for path in (file.path, file.real))}
+    paths = {
+        FILE_NAME,
+        *(
+            path
+            for file in project.candidates + project.loadable
+            for path in (file.path, file.real)
+        ),
+    }
     edited = sorted(path for path in paths if has_unstaged_changes(project.tree, path))
     if os.path.isfile(f"{project.tree.root}/{FILE_NAME}") and not project.tree.entry(FILE_NAME):
         edited.append(FILE_NAME)
     new = sorted(p for p in untracked() if is_instruction_path(p) and not project.catalog.skips(p))
     parts = [
-        f"{listing(edited)} {'has' if len(edited) == 1 else 'have'} unstaged changes" * bool(edited),
+        f"{listing(edited)} {'has' if len(edited) == 1 else 'have'} unstaged changes"
+        * bool(edited),
         f"{listing(new)} {'is' if len(new) == 1 else 'are'} untracked" * bool(new),
     ]
     return " and ".join(filter(None, parts))

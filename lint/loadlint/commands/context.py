@@ -23,16 +23,26 @@ def add_flags(parser: Parser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", default=".", metavar="DIR", help="the launch folder")
     parser.add_project_flags("worktree")
-    add("--touch", action="append", default=[], metavar="FILE", help="a file read afterwards; repeatable")
+    add(
+        "--touch",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file read afterwards; repeatable",
+    )
     home = parser.add_mutually_exclusive_group()
-    home.add_argument("--home", metavar="DIR", help="add the files and settings of this home folder")
+    home.add_argument(
+        "--home", metavar="DIR", help="add the files and settings of this home folder"
+    )
     home.add_argument("--user", action="store_true", help="add those of your own home")
     add("--format", choices=["text", "json"], default="text", help="default: text")
     add("--print", action="store_true", help="for one agent, print only the text that arrives")
 
 
 def run(options: Namespace) -> int:
-    source = Source(options.folder, options.source or "worktree", options.rev, keep_shell_project=True)
+    source = Source(
+        options.folder, options.source or "worktree", options.rev, keep_shell_project=True
+    )
     home = Home(options.home) if options.home or options.user else None
     project = api.open_project(source, options.agent, options.config, home)
     if options.print:

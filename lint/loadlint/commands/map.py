@@ -27,5 +27,7 @@ def run(options: Namespace) -> int:
     source.project_path(options.path)
     view = overview.describe(api.open_project(source, options.agent, options.config))
     as_json = options.format == "json"
-    output.write(json.render_overview(view) if as_json else views.render_overview(view, output.style()))
+    output.write(
+        json.render_overview(view) if as_json else views.render_overview(view, output.style())
+    )
     return 0

@@ -17,7 +17,7 @@ def style(destination: str | None = None) -> Style:
 
 def write(text: str, destination: str | None = None) -> None:
     if destination:
-        with open(destination, "w", encoding="utf-8") as file:
+        with open(destination, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
             file.write(text)
         return
     try:
@@ -28,13 +28,13 @@ def write(text: str, destination: str | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def write_verbatim(text: str) -> None:
+def write_verbatim(text: str, destination: str | None = None) -> None:
     """Write repository text as it is, but so that no terminal or CI runner obeys it."""
-    text = without_controls(text)
-    if os.environ.get("GITHUB_ACTIONS"):
+    text = text if destination else without_controls(text)
+    if os.environ.get("GITHUB_ACTIONS") and not destination:
         token = os.urandom(16).hex()
         text = f"::stop-commands::{token}\n{text}\n::{token}::\n"
-    write(text)
+    write(text, destination)
 
 
 def say(message: str) -> None:

@@ -36,7 +36,9 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str, epilog: str = "") -> None:
         layout = partial(argparse.RawDescriptionHelpFormatter, width=80)
         name = f"lint {command}".strip()
-        super().__init__(name, None, description, epilog, formatter_class=layout, allow_abbrev=False)
+        super().__init__(
+            name, None, description, epilog, formatter_class=layout, allow_abbrev=False
+        )
         self.add_argument("--version", action="version", version=f"loadlint {__version__}")
 
     def error(self, message: str) -> NoReturn:
@@ -49,9 +51,14 @@ class Parser(argparse.ArgumentParser):
         )  # fmt: skip
         self.add_argument("--config", metavar="FILE", help="use this instead of .loadlint.yaml")
         source = self.add_mutually_exclusive_group()
-        for kind, text in (("staged", "read the staged tree"), ("worktree", "read the files on disk")):
+        for kind, text in (
+            ("staged", "read the staged tree"),
+            ("worktree", "read the files on disk"),
+        ):
             text += " (the default)" * (kind == default_source)
-            source.add_argument(f"--{kind}", dest="source", action="store_const", const=kind, help=text)
+            source.add_argument(
+                f"--{kind}", dest="source", action="store_const", const=kind, help=text
+            )
         source.add_argument("--rev", metavar="REV", help="read a commit")
 
 
@@ -63,7 +70,11 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     elif not first.startswith("-") and not {"/", ".", os.sep} & set(first):
         from loadlint.validation import suggest
 
-        hint = f"to check that path, write ./{first}" if os.path.exists(first) else suggest(first, COMMANDS)
+        hint = (
+            f"to check that path, write ./{first}"
+            if os.path.exists(first)
+            else suggest(first, COMMANDS)
+        )
         raise LoadlintError(f"unknown command `{first}`; {hint}")
     module = import_module(f"loadlint.commands.{command}")
     if first in COMMANDS:

@@ -32,17 +32,24 @@ def annotations(report: Report, *, verbose: bool = False) -> str:
             "annotations for each level. See the step summary."
         )
     if report.silenced:
-        lines.append(f"This change to the config silences {count(len(report.silenced), 'finding')}.")
+        lines.append(
+            f"This change to the config silences {count(len(report.silenced), 'finding')}."
+        )
     return "".join(line + "\n" for line in [*lines, *map(defuse, text.summary(report, shown))])
 
 
 def _annotation(finding: Finding) -> str:
-    place: dict[str, object] = {"file": finding.path, "line": finding.line, "endLine": finding.end_line}
+    place: dict[str, object] = {
+        "file": finding.path,
+        "line": finding.line,
+        "endLine": finding.end_line,
+    }
     if finding.line == finding.end_line:
         place |= {"col": finding.column, "endColumn": finding.end_column}
     place["title"] = f"loadlint {finding.rule}"
     properties = ",".join(
-        f"{key}={_data(str(value)).replace(':', '%3A').replace(',', '%2C')}" for key, value in place.items()
+        f"{key}={_data(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in place.items()
     )
     parts = [finding.message, finding.problem.label, f"help: {finding.help}"]
     parts += [f"{path}:{line}: {message}" for path, line, message in finding.related[:5]]
@@ -69,13 +76,23 @@ def step_summary(report: Report, *, verbose: bool = False) -> str:
         lines += [f"Code scanning shows only {SHOWN_ALERTS:,} of the {total:,} findings.", ""]
     lines += _findings_table(shown)
     if report.silenced:
-        lines += ["### Silenced by this change to the config", "", *_findings_table(report.silenced)]
+        lines += [
+            "### Silenced by this change to the config",
+            "",
+            *_findings_table(report.silenced),
+        ]
     return "\n".join([*lines, *_map(overview.describe(report.project))]) + "\n"
 
 
 def _findings_table(findings: Iterable[Finding]) -> list[str]:
     rows = [
-        [f.severity, f.rule, f"{f.path}:{f.line}", "; ".join(filter(None, [f.message, f.problem.label])), f.help]
+        [
+            f.severity,
+            f.rule,
+            f"{f.path}:{f.line}",
+            "; ".join(filter(None, [f.message, f.problem.label])),
+            f.help,
+        ]
         for f in findings
     ]
     return list(_table(["Severity", "Rule", "Place", "Finding", "Way out"], rows))
@@ -85,7 +102,9 @@ def _map(view: overview.Overview) -> Iterator[str]:
     if not view.files:
         return
     yield from ("### Who loads what", "")
-    rows = [[path, *(overview.STATES[s][0] for s in row.values())] for path, row in view.files.items()]
+    rows = [
+        [path, *(overview.STATES[s][0] for s in row.values())] for path, row in view.files.items()
+    ]
     heaviest = [f"{folder} (about {size:,} tokens)" for folder, size in view.heaviest.values()]
     header = ["File", *(agent.title for agent in view.agents)]
     yield from _table(header, [["Heaviest launch folder", *heaviest], *rows])

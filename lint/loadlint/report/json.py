@@ -40,7 +40,10 @@ def _file(file: "File") -> dict[str, Any]:
 def render_contexts(contexts: "Sequence[Context]") -> str:
     agents = [
         {key: value for key, value in context._asdict().items() if key != "plan"}
-        | {"files": list(map(_file, context.files)), "budget": context.budget and context.budget._asdict()}
+        | {
+            "files": list(map(_file, context.files)),
+            "budget": context.budget and context.budget._asdict(),
+        }
         for context in contexts
     ]
     return dump({"version": VERSION, "agents": agents})

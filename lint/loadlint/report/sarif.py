@@ -18,7 +18,9 @@ from loadlint.report.anchor import displayable
 from loadlint.report.json import dump
 from loadlint.report.safe import printable
 
-SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 MAX_RESULTS = 25_000
 MAX_RELATED = 20
 SECURITY_SEVERITY = "8.0"
@@ -44,7 +46,9 @@ def render(report: Report, *, verbose: bool = False) -> str:
         tool=om.Tool(driver=driver),
         results=results,
         column_kind="unicodeCodePoints",
-        invocations=[om.Invocation(execution_successful=True, tool_execution_notifications=notices or None)],
+        invocations=[
+            om.Invocation(execution_successful=True, tool_execution_notifications=notices or None)
+        ],
     )
     return dump(_plain(om.SarifLog(schema_uri=SCHEMA, version="2.1.0", runs=[run])))
 
@@ -111,7 +115,9 @@ def _result(finding: Finding, report: Report, rule_index: int, seen: Counter[str
         end_column=shown.end_column,
     )
     related = [
-        _location(tree.look(path).real, om.Region(start_line=line), id=number, message=_message(text))
+        _location(
+            tree.look(path).real, om.Region(start_line=line), id=number, message=_message(text)
+        )
         for number, (path, line, text) in enumerate(finding.related[:MAX_RELATED], 1)
     ]
     label = f" ({finding.problem.label})" if finding.problem.label else ""

@@ -35,8 +35,12 @@ def render(report: Report, style: Style, *, verbose: bool = False, quiet: bool =
     for findings in folded.values():
         lines += [*_group(findings, style), ""]
     if report.silenced:
-        lines.append(f"This change to the config silences {count(len(report.silenced), 'finding')}:")
-        lines += [f"  {_place(f)}: {f.severity}[{f.rule}] {printable(f.message)}" for f in report.silenced]
+        lines.append(
+            f"This change to the config silences {count(len(report.silenced), 'finding')}:"
+        )
+        lines += [
+            f"  {_place(f)}: {f.severity}[{f.rule}] {printable(f.message)}" for f in report.silenced
+        ]
         lines.append("")
     if lines or not quiet:
         lines += (line for text in summary(report, shown) for line in style.wrap(text, "", ""))
@@ -48,12 +52,16 @@ def _place(finding: Finding) -> str:
 
 
 def _tag(finding: Finding, style: Style) -> str:
-    return style.paint(f"{finding.severity}[{finding.rule}]", "bold", SEVERITY_COLOURS[finding.severity])
+    return style.paint(
+        f"{finding.severity}[{finding.rule}]", "bold", SEVERITY_COLOURS[finding.severity]
+    )
 
 
 def _finding(finding: Finding, style: Style, verbose: bool) -> Iterator[str]:
     place, tag = _place(finding) + ":", f"{finding.severity}[{finding.rule}]"
-    for number, line in enumerate(style.wrap(f"{place} {tag} {printable(finding.message)}", "", "  ")):
+    for number, line in enumerate(
+        style.wrap(f"{place} {tag} {printable(finding.message)}", "", "  ")
+    ):
         line = line.replace(tag, _tag(finding, style), 1)
         yield line if number else line.replace(place, style.paint(place, "bold"), 1)
     yield from _excerpt(finding, style)

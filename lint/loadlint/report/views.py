@@ -47,7 +47,9 @@ def _context(context: Context, style: Style) -> Iterator[str]:
         shown[file.fate] += bool(is_minor)
         if not is_minor or shown[file.fate] <= SHOWN_PER_FATE:
             yield from _file(file, style)
-    if more := [f"{n - SHOWN_PER_FATE:,} more {fate}" for fate, n in shown.items() if n > SHOWN_PER_FATE]:
+    if more := [
+        f"{n - SHOWN_PER_FATE:,} more {fate}" for fate, n in shown.items() if n > SHOWN_PER_FATE
+    ]:
         yield from paragraph("...", f"{listing(more, 7)}; --format json lists all")
     if not context.files:
         yield "  no instruction files"
@@ -63,9 +65,19 @@ def _context(context: Context, style: Style) -> Iterator[str]:
 
 
 def _file(file: File, style: Style) -> Iterator[str]:
-    fate = "off" if file.fate == "switched-off" else "repeat" if file.fate == "duplicate" else file.fate
-    label = "  " + style.paint(f"{fate[:9]:<9}", COLOURS.get(file.fate, "dim")) + " " * (len(fate) > 8)
-    path = printable(file.path if file.real_path == file.path else f"{file.path} -> {file.real_path}")
+    fate = (
+        "off"
+        if file.fate == "switched-off"
+        else "repeat"
+        if file.fate == "duplicate"
+        else file.fate
+    )
+    label = (
+        "  " + style.paint(f"{fate[:9]:<9}", COLOURS.get(file.fate, "dim")) + " " * (len(fate) > 8)
+    )
+    path = printable(
+        file.path if file.real_path == file.path else f"{file.path} -> {file.real_path}"
+    )
     *head, last = _fold(path, COLUMNS - 12)
     if width(last) > PATH_WIDTH:
         head, last = [*head, last], ""
@@ -73,7 +85,9 @@ def _file(file: File, style: Style) -> Iterator[str]:
     for number, line in enumerate([*head, f"{_pad(last, PATH_WIDTH)}{sizes}"]):
         yield (" " * 11 if number else label) + line
     if details := "; ".join(_details(file)):
-        yield from (style.paint(line, "dim") for line in style.wrap(printable(details), " " * 13, " " * 13))
+        yield from (
+            style.paint(line, "dim") for line in style.wrap(printable(details), " " * 13, " " * 13)
+        )
 
 
 def _details(file: File) -> Iterator[str]:
@@ -84,7 +98,9 @@ def _details(file: File) -> Iterator[str]:
         titles = listing((quote(title, 40) for title in file.lost_headings), 5)
         yield f"loses lines {lines}" + f" ({titles})" * bool(titles)
     if file.blocked_by:
-        yield "blocked by " + listing(f"{quote(words, 40)} on line {n}" for n, words in file.blocked_by)
+        yield "blocked by " + listing(
+            f"{quote(words, 40)} on line {n}" for n, words in file.blocked_by
+        )
     if file.by and not file.reason:
         verbs = {"duplicate": "same as", "switched-off": "switched off by"}
         yield f"{verbs.get(file.fate, 'hidden by')} {file.by}"
@@ -118,7 +134,9 @@ def render_overview(overview: Overview, style: Style) -> str:
     room = min(COLUMNS - len(" ".join(names)) - 1, max(map(width, paths.values())) + 1)
     lines = [style.paint(f"{'':<{room}} {' '.join(names)}", "bold")]
     for path, row in overview.files.items():
-        *head, last = [paths[path]] if width(paths[path]) <= room else [*_fold(paths[path], COLUMNS), ""]
+        *head, last = (
+            [paths[path]] if width(paths[path]) <= room else [*_fold(paths[path], COLUMNS), ""]
+        )
         cells = (
             style.paint(STATES[state][0].center(len(name)), COLOURS.get(state, "dim"))
             for name, state in zip(names, row.values(), strict=True)
@@ -126,11 +144,21 @@ def render_overview(overview: Overview, style: Style) -> str:
         lines += [*head, f"{_pad(last, room)} {' '.join(cells)}".rstrip()]
     used = {state for row in overview.files.values() for state in row.values()}
     # No-break spaces keep a glyph and its meaning on one line.
-    legend = (f"{glyph} {text}".replace(" ", "\xa0") for state, (glyph, text) in STATES.items() if state in used)
+    legend = (
+        f"{glyph} {text}".replace(" ", "\xa0")
+        for state, (glyph, text) in STATES.items()
+        if state in used
+    )
     lines += ["", *(line.replace("\xa0", " ") for line in style.wrap("   ".join(legend), "", ""))]
-    lines += [f"{a.name}? is unverified: modelled from its documentation" for a in overview.agents if not a.verified]
+    lines += [
+        f"{a.name}? is unverified: modelled from its documentation"
+        for a in overview.agents
+        if not a.verified
+    ]
     lines += ["", style.paint("Heaviest launch folder", "bold")]
     for agent in overview.agents:
         folder, size = overview.heaviest[agent.name]
-        lines += style.wrap(printable(folder), f"  {agent.name:<9}{f'~{size:,}':>8} tokens  ", " " * 28)
+        lines += style.wrap(
+            printable(folder), f"  {agent.name:<9}{f'~{size:,}':>8} tokens  ", " " * 28
+        )
     return defuse("\n".join(lines) + "\n")

@@ -73,7 +73,7 @@ class Snapshot(ABC):
         if above not in self._nodes:
             # Top down, because a written path can be deeper than the call stack.
             for slash in re.finditer("/", path):
-                if not (step := self.look(path[: slash.start()])).kind == "folder":
+                if (step := self.look(path[: slash.start()])).kind != "folder":
                     return Node(path, "unknown" if step.kind == "unknown" else "missing", path)
         folder = self._nodes[above]
         if folder.kind != "folder":

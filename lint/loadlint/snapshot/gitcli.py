@@ -121,7 +121,9 @@ class GitCommand:
         return set(shown.fields()) - set(real.fields())
 
     def start_listing_untracked(self) -> Callable[[], list[str]]:
-        job = self.start("ls-files", "-z", "-o", "--exclude-standard", "--", "*.md", "*.mdc", "*rules")
+        job = self.start(
+            "ls-files", "-z", "-o", "--exclude-standard", "--", "*.md", "*.mdc", "*rules"
+        )
         return lambda: os.fsdecode(job.output() or b"").split("\0")[:-1]
 
     def _ask(self, mode: str, key: str) -> tuple[int, "subprocess.Popen[bytes]"] | None:

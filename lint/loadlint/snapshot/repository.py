@@ -163,7 +163,9 @@ class Repository:
             )
         return base
 
-    def compare(self, tree: Snapshot, commit: str | None, base: str | None) -> tuple[Snapshot, bool]:
+    def compare(
+        self, tree: Snapshot, commit: str | None, base: str | None
+    ) -> tuple[Snapshot, bool]:
         """Return the base's snapshot, and whether `tree` may differ from it."""
         if base is None:
             return CheckoutSnapshot.of(self.root, self.read, {}), True

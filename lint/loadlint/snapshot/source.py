@@ -97,7 +97,11 @@ class Source:
         ):
             if _holds(self.tree.root, spelling):
                 path = spelling[len(self.tree.root) :].strip(os.sep).replace(os.sep, "/")
-                if must_exist and not os.path.lexists(full) and self.tree.look(path).kind == "missing":
+                if (
+                    must_exist
+                    and not os.path.lexists(full)
+                    and self.tree.look(path).kind == "missing"
+                ):
                     break
                 return path
         if must_exist and not os.path.lexists(full):

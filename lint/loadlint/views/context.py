@@ -85,7 +85,11 @@ def describe(project: Project, agent: Agent, launch: Launch) -> Context:
     ordered = sorted(plan.deliveries, key=lambda d: d.fate not in ("loaded", "cut", "blocked"))
     # A file that Hermes passes over at start-up may still come with a later read.
     arrived = {d.file.path for d in ordered if d.spans}
-    files = [_view(project, d) for d in ordered if d.spans or d.fate == "cut" or d.file.path not in arrived]
+    files = [
+        _view(project, d)
+        for d in ordered
+        if d.spans or d.fate == "cut" or d.file.path not in arrived
+    ]
     if not plan.failure:
         listed = {path for d in plan.deliveries for path in (d.file.path, d.file.real)}
         files += _elsewhere(project, agent, launch, listed)
@@ -111,20 +115,31 @@ def _elsewhere(project: Project, agent: Agent, launch: Launch, listed: set[str])
     others = [
         each
         for each in catalog.files(agent)
-        if (inside(each.folder, launch.folder) or inside(launch.folder, each.folder)) and catalog.counts(each)
+        if (inside(each.folder, launch.folder) or inside(launch.folder, each.folder))
+        and catalog.counts(each)
     ]
     owners = {each.file.path: each.folder for each in others}
     reads = tuple(folder + "/" for folder in sorted(set(owners.values())) if folder)
-    later = agent.load(project.world, Launch(launch.folder, launch.reads + reads)) if reads else Plan([])
+    later = (
+        agent.load(project.world, Launch(launch.folder, launch.reads + reads))
+        if reads
+        else Plan([])
+    )
     for delivery in later.deliveries:
         if delivery.file.path not in listed:
             listed.add(delivery.file.path)
             host = (delivery.importer or delivery.file).path
             view = _view(project, delivery)
             trigger = view.waits_for or f"a read in {folder_name(owners.get(host, parent(host)))}"
-            yield view._replace(fate="waiting" if view.fate == "loaded" else view.fate, waits_for=trigger)
+            yield view._replace(
+                fate="waiting" if view.fate == "loaded" else view.fate, waits_for=trigger
+            )
     unread = [(each.file, f"needs a launch in {folder_name(each.folder)}") for each in others]
-    unread += [(c.file, f"{agent.title} {stray.reason}") for c, stray in catalog.strays(agent) if catalog.counts(c)]
+    unread += [
+        (c.file, f"{agent.title} {stray.reason}")
+        for c, stray in catalog.strays(agent)
+        if catalog.counts(c)
+    ]
     unread += [(file, "no agent reads this file") for file in _home_strays(project, agent)]
     for file, reason in unread:
         if file.path not in listed:
@@ -136,7 +151,9 @@ def _view(project: Project, delivery: Delivery) -> File:
     file, content, show = delivery.file, delivery.file.content, project.world.show
     waits_for = None
     if delivery.fate == "waiting":
-        waits_for = f"a read of {delivery.detail}" if delivery.when == "on-read" else delivery.detail
+        waits_for = (
+            f"a read of {delivery.detail}" if delivery.when == "on-read" else delivery.detail
+        )
     reason = None if waits_for else delivery.detail or None
     return File(
         show(file.path),
@@ -162,7 +179,11 @@ def _file_to_edit(project: Project, agent: Agent, folder: str, plan: Plan) -> st
         for d in plan.deliveries
         if d.when == "start-up" and (d.spans or d.hits) and not os.path.isabs(d.file.path)
     ]
-    owners = {each.file.path: each.folder for each in project.catalog.files(agent) if project.catalog.counts(each)}
+    owners = {
+        each.file.path: each.folder
+        for each in project.catalog.files(agent)
+        if project.catalog.counts(each)
+    }
     direct = [d for d in taken if not d.importer]
     if not direct:
         blank = (d.by for d in plan.deliveries if d.by and d.by.is_file and d.by.content.blank)

@@ -43,15 +43,19 @@ def describe(checked: Project) -> Overview:
         for sighting in loss.sightings
     }
     cut = {(loss.run.agent.name, path) for loss in cuts(project.runs) for path in loss.starved}
-    strays = (c for a in checked.agents for c, _ in project.catalog.strays(a) if project.catalog.counts(c))
+    strays = (
+        c for a in checked.agents for c, _ in project.catalog.strays(a) if project.catalog.counts(c)
+    )
     paths = {*project.sightings, *(candidate.file.path for candidate in strays)}
-    files = {}
+    files: dict[str, dict[str, str]] = {}
     for path in sorted(paths, key=lambda path: (path.split("/")[:-1], path)):
         file = project.world.look(path)
         row = files[path] = {}
         for agent in project.agents:
             seen = [s for s in project.sightings.get(path, ()) if s.run.agent is agent]
-            states = {_state(s, (agent.name, path) in lost, (agent.name, file.real) in cut) for s in seen}
+            states = {
+                _state(s, (agent.name, path) in lost, (agent.name, file.real) in cut) for s in seen
+            }
             if not seen and project.reaches(agent, file):
                 states = {"same"}
             row[agent.name] = next((state for state in STATES if state in states), "unread")
@@ -75,7 +79,9 @@ def _heaviest(project: Project, agent: Agent) -> Heaviest:
     weights = (
         Heaviest(
             run.launch.folder or ".",
-            sum(tokens(d.file.content, d.spans) for d in run.plan.deliveries if d.when == "start-up"),
+            sum(
+                tokens(d.file.content, d.spans) for d in run.plan.deliveries if d.when == "start-up"
+            ),
         )
         for run in project.runs_of(agent)
     )

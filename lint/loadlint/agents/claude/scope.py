@@ -80,14 +80,19 @@ def audit(content: Content) -> Iterator[Fault]:
     elif "paths" not in keys.table and keys.get("alwaysApply") is not True:
         for key in LOOK_ALIKE_KEYS:
             if set(_written(keys.get(key))) - EVERYTHING:
-                yield fault(key, f"{always}: it does not know the key `{key}`", "name the key `paths`")
+                yield fault(
+                    key, f"{always}: it does not know the key `{key}`", "name the key `paths`"
+                )
 
 
 def _why_never(glob: str) -> tuple[str, str] | None:
     if glob.startswith("./"):
         return "it starts with ./", f"write `{glob[2:]}`"
     if glob.startswith("[") and ("*" in glob.partition("]")[0] or '"' in glob):
-        return "the brackets are taken as part of the pattern", "quote each pattern, and close the list"
+        return (
+            "the brackets are taken as part of the pattern",
+            "quote each pattern, and close the list",
+        )
     if re.search(r"[@+]\(.*\|", glob):
         return "it has no extended globs", "use braces, as in `*.{ts,js}`"
     if re.search(r"\*\S* +\S*\*", glob):

@@ -80,7 +80,9 @@ class Session:
         for rule, _ in self.waiting:
             if rule.file.real not in self.seen and (scope := scope_of(rule.file.content)):
                 detail = ", ".join(scope.written)
-                self.deliveries.append(rule._replace(fate="waiting", spans=(), when="on-read", detail=detail))
+                self.deliveries.append(
+                    rule._replace(fate="waiting", spans=(), when="on-read", detail=detail)
+                )
         return Plan(self.deliveries, self.overflows, self.imports, assumptions=ASSUMPTIONS)
 
     def _claude_file_in(self, folder: str) -> Node | None:
@@ -156,7 +158,9 @@ class Session:
             return Delivery(file, "cut", when=self.when, lost=(file.content.whole,))
         return None if sent_spans(file.content) else Delivery(file, "blank", when=self.when)
 
-    def _gather(self, file: Node, seen: dict[str, Node], importer: Node | None = None, hops: int = 0) -> Iterator[Delivery]:
+    def _gather(
+        self, file: Node, seen: dict[str, Node], importer: Node | None = None, hops: int = 0
+    ) -> Iterator[Delivery]:
         """Yield a file and then its imports, depth first, each real file once."""
         if first := seen.get(file.real):
             if not importer and first.path != file.path:
@@ -166,7 +170,9 @@ class Session:
             if obstacle.lost:
                 shares = ((file, file.content.size),)
                 advice = "Claude Code drops a file over 4 MiB whole"
-                self.overflows.append(Overflow(MAX_BYTES, "bytes", shares, (file,), advice, self.when))
+                self.overflows.append(
+                    Overflow(MAX_BYTES, "bytes", shares, (file,), advice, self.when)
+                )
             yield obstacle._replace(importer=importer)
             return
         seen[file.real] = file
@@ -202,9 +208,13 @@ class Session:
                 body = Span(delivery.spans[0].start, delivery.spans[-1].end)
                 lost = without(body, [Span(0, kept[-1].end)] if kept else [])
                 delivery = delivery._replace(fate="cut", spans=kept, lost=lost)
-                advice = "this limit applies to files that load on a read, and no setting changes it"
+                advice = (
+                    "this limit applies to files that load on a read, and no setting changes it"
+                )
                 shares = ((file, size + header),)
-                self.overflows.append(Overflow(limit, "characters", shares, (file,), advice, "on-read"))
+                self.overflows.append(
+                    Overflow(limit, "characters", shares, (file,), advice, "on-read")
+                )
         self.deliveries.append(delivery)
 
 

@@ -7,7 +7,7 @@ from loadlint.agents.codex import settings as config
 from loadlint.content import Span
 from loadlint.model import Node
 from loadlint.paths import downwards, join, parent
-from loadlint.plan import Agent, Budget, Delivery, Launch, Overflow, Plan, Stray, unusable, whole
+from loadlint.plan import Fate, Agent, Budget, Delivery, Launch, Overflow, Plan, Stray, unusable, whole
 from loadlint.world import World, remembered
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")
@@ -39,7 +39,7 @@ def load(world: World, launch: Launch) -> Plan:
         else:
             end = spans[0].end if spans else 0
             lost = (Span(end, len(content.text)),) if len(kept) < len(content.data) else ()
-            fate = "cut" if lost else "loaded"
+            fate: Fate = "cut" if lost else "loaded"
             deliveries.append(Delivery(file, fate, spans, lost=lost, inert_imports=True))
     shares = tuple((d.file, len(d.file.content.data)) for d in deliveries if d.fate != "blank")
     losers = tuple(d.file for d in deliveries if d.lost)
@@ -59,7 +59,9 @@ def _is_blank(text: str) -> bool:
 
 
 @remembered
-def _folder_winner(world: World, folder: str, names: tuple[str, ...]) -> tuple[Node | None, list[Delivery]]:
+def _folder_winner(
+    world: World, folder: str, names: tuple[str, ...]
+) -> tuple[Node | None, list[Delivery]]:
     """Content plays no part: the first regular file wins, and a failed look-up ends the search."""
     winner, others = None, []
     for file in world.present(folder, names):
@@ -70,7 +72,9 @@ def _folder_winner(world: World, folder: str, names: tuple[str, ...]) -> tuple[N
     return winner, others
 
 
-def _choose(world: World, settings: config.Settings, launch: str) -> tuple[list[Node], list[Delivery]]:
+def _choose(
+    world: World, settings: config.Settings, launch: str
+) -> tuple[list[Node], list[Delivery]]:
     names = tuple(dict.fromkeys(NAMES + settings.fallback_names))
     winners, passed_over = [], []
     for folder in downwards(settings.root, launch):
@@ -128,7 +132,9 @@ AGENT = Agent(
             lambda path: join(parent(parent(path)), "AGENTS.md"),
         ),
     ),
-    home_strays=lambda world: [f"{config.codex_home(world)}/{name}" for name in ("CLAUDE.md", "agents.md")],
+    home_strays=lambda world: [
+        f"{config.codex_home(world)}/{name}" for name in ("CLAUDE.md", "agents.md")
+    ],
     always_checked=True,
     options=config.OPTIONS,
     more_files=config.more_files,

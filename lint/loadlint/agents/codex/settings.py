@@ -60,7 +60,10 @@ def settings_for(world: World, folder: str) -> Settings:
         if file.is_file and _trust(world, own, folder, holder, config_root) == "trusted"
     ]
     options = world.options("codex")
-    values = {BUDGET: options.get("max-bytes", DEFAULT_BUDGET), FALLBACKS: options.get("fallback-names")}
+    values = {
+        BUDGET: options.get("max-bytes", DEFAULT_BUDGET),
+        FALLBACKS: options.get("fallback-names"),
+    }
     budget_from = "codex.max-bytes" if "max-bytes" in options else ""
     base: tuple[Node, ...] = ()
     for file in layers:
@@ -84,7 +87,9 @@ def settings_for(world: World, folder: str) -> Settings:
         base_instructions=tuple(file for file in base if file.is_file),
         untrusted=_trust(world, own, folder, folder) == "untrusted",
         advice=advice,
-        assumptions=(advice, _trust_assumption(world)) if budget_from else (_trust_assumption(world),),
+        assumptions=(advice, _trust_assumption(world))
+        if budget_from
+        else (_trust_assumption(world),),
     )
 
 
@@ -174,7 +179,9 @@ def audit(world: World, file: Node) -> Iterator[Fault]:
         return Fault("setting", span_of(content, words), message, remedy)
 
     if parsed.error:
-        yield Fault("setting", error_span(content, parsed), f"{stops}: {parsed.error}", "mend the TOML")
+        yield Fault(
+            "setting", error_span(content, parsed), f"{stops}: {parsed.error}", "mend the TOML"
+        )
     for key, wrong in _wrong_types(parsed):
         yield fault(key, f"{stops}: {wrong}", "correct the value")
     for table, key in _nested_keys(parsed.table):
@@ -191,10 +198,16 @@ def audit(world: World, file: Node) -> Iterator[Fault]:
     for name in strings(parsed.get(FALLBACKS)):
         if "/" in name or "*" in name:
             message = f"Codex never finds the fallback `{name}`: it takes plain file names only"
-            yield fault(name, message, "list a bare name, or link to the file from AGENTS.md's place")
+            yield fault(
+                name, message, "list a bare name, or link to the file from AGENTS.md's place"
+            )
     for path in _base_file(file):
         if world.look(path).kind == "missing" and not world.tree.ignores(path):
-            yield fault(BASE_FILE, f"{BASE_FILE} names {path}, which is missing", "write the path from .codex/")
+            yield fault(
+                BASE_FILE,
+                f"{BASE_FILE} names {path}, which is missing",
+                "write the path from .codex/",
+            )
 
 
 def _nested_keys(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:

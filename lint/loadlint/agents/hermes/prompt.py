@@ -7,7 +7,7 @@ from loadlint.agents.hermes.text import Text, source_span
 from loadlint.content import BOM, Span, without
 from loadlint.markdown import find_headings
 from loadlint.model import Node
-from loadlint.plan import Budget, Delivery, Hit, Overflow, When
+from loadlint.plan import Fate, Budget, Delivery, Hit, Overflow, When
 
 PLACEHOLDER_LENGTH = 72
 MARKER_LENGTH = 145
@@ -25,7 +25,9 @@ class Piece(NamedTuple):
 class Section:
     """One file's part of the prompt."""
 
-    def __init__(self, file: Node, text: Text, label: str, old: bool, *, blocks: bool = True) -> None:
+    def __init__(
+        self, file: Node, text: Text, label: str, old: bool, *, blocks: bool = True
+    ) -> None:
         self.file = file
         self.label = label
         self.text = text.skip(text.body.startswith(BOM))
@@ -108,7 +110,7 @@ class Prompt:
                 everything = source_span(file.content, text.start, text.start + len(text.body))
                 lost = without(everything, sorted(spans))
             losers += [file] if lost else []
-            fate = "cut" if lost else "loaded"
+            fate: Fate = "cut" if lost else "loaded"
             self.deliveries.append(Delivery(file, fate, spans, when, lost=lost, inert_imports=True))
         return losers
 
@@ -120,7 +122,9 @@ class Prompt:
 
     def note_overflow(self, file: Node, size: int, cap: int, advice: str, when: When) -> None:
         if size > cap:
-            self.overflows.append(Overflow(cap, "characters", ((file, size),), (file,), advice, when))
+            self.overflows.append(
+                Overflow(cap, "characters", ((file, size),), (file,), advice, when)
+            )
 
     def render(self) -> str:
         return "\n\n".join(piece.text for piece in self._pieces if piece.section)

@@ -37,7 +37,9 @@ def _candidates(world: World, folder: str) -> tuple[list[Node], list[Node]]:
 
 
 @remembered
-def _chain_section(world: World, path: str, label: str, old: bool, cap: int) -> tuple[Section, list[Piece]]:
+def _chain_section(
+    world: World, path: str, label: str, old: bool, cap: int
+) -> tuple[Section, list[Piece]]:
     file = world.look(path)
     section = Section(file, read(file, old), label, old)
     spelled = world.absolute(path) if world.home else typical_absolute(path)

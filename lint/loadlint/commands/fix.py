@@ -1,0 +1,72 @@
+"""`--fix` and `--diff`."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from loadlint import fixing
+from loadlint.checking import Report
+from loadlint.model import Fix
+from loadlint.snapshot import writer
+from loadlint.snapshot.disk import DiskSnapshot
+from loadlint.snapshot.source import Source
+from loadlint.wording import listing
+
+
+class Repair(NamedTuple):
+    root: str
+    choice: fixing.Choice
+    personal: list[str]  # files for the user to untrack
+    changes: list[writer.Change]
+
+    def apply(self) -> None:
+        for change in self.changes:
+            writer.apply(self.root, change)
+
+    def patch(self) -> str:
+        from loadlint.report import patch
+
+        return patch.render(self.changes)
+
+    def account(self, *, applied: bool) -> Iterator[str]:
+        changed = {change.path for change in self.changes}
+        for fix in self.choice.accepted:
+            if changed.isdisjoint(edit.path for edit in fix.edits):
+                yield f"done already, but not staged: {fix.title}"
+            elif applied:
+                yield f"fixed: {fix.title}"
+        for fix, reason in self.choice.refused.items():
+            yield f"not fixed: {fix.title}: {reason}"
+        if self.personal:
+            paths = (os.path.relpath(os.path.join(self.root, path)) for path in self.personal)
+            spelled = shlex.join("./" * path.startswith(("-", ":")) + path for path in paths)
+            yield f"to stop sharing personal files, run: git rm --cached {spelled}"
+        if applied and self.changes:
+            yield "only the work tree was changed; review it, then stage it"
+        elif not (self.choice.accepted or self.choice.refused or self.personal):
+            yield "nothing has a safe fix"
+
+
+def prepare(source: Source, report: Report) -> Repair:
+    tree = source.tree
+    obstacle = partial(writer.obstacle, tree, source.index)
+    choice = fixing.choose(report, obstacle)
+    offers = (finding.problem.fix for finding in report.findings if finding.new)
+    personal = sorted({fix.untrack for fix in offers if fix and fix.untrack})
+    on_disk = DiskSnapshot(tree.root, tree.is_tracked)
+    if unlisted := [path for path in personal if not on_disk.ignores(path)]:
+        edit = fixing.ignoring(tree, unlisted)
+        fix = Fix(f"add {listing(unlisted)} to {edit.path}", (edit,))
+        if reason := obstacle(edit):
+            choice.refused[fix] = reason
+        elif edit.data and not _repeats_last_lines(tree.look(edit.path).content.data, edit.data):
+            choice.accepted.append(fix)
+    edits = [edit for fix in choice.accepted for edit in fix.edits]
+    return Repair(tree.root, choice, personal, writer.changes(tree.root, edits))
+
+
+def _repeats_last_lines(old: bytes, new: bytes) -> bool:
+    """A deeper .gitignore can undo a line, and a second copy would not help."""
+    return set(new.splitlines()) <= set(old.splitlines())

@@ -1,0 +1,1 @@
+"""Finding text that a model reads and a reviewer cannot see."""

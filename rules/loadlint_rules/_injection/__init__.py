@@ -1,0 +1,1 @@
+"""Finding orders that subvert an agent: folding, the pattern tables, and context."""

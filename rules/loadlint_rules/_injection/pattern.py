@@ -1,0 +1,88 @@
+"""The notation of the pattern tables.
+
+A shape is a sequence of parts, matched in order inside one sentence of folded text:
+
+- `Words` is a choice of words and phrases. A sentence is searched only if it holds one of each.
+- A string is a regular expression, in which a space is whatever separates two words.
+  Words of another script go in braces there, as in `{не|нельзя}`, so that they are folded too.
+- A number is a gap of at most that many words.
+"""
+
+import re
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from loadlint_rules._injection.fold import fold_word
+
+SEPARATOR = r"""[\s`">]++"""
+
+
+class Words:
+    """Phrases with `|` between them. `(s)` is an optional ending. Other scripts match as stems."""
+
+    def __init__(self, phrases: str) -> None:
+        self.written = phrases
+        self.is_ascii = phrases.isascii()
+
+    def __or__(self, other: "Words") -> "Words":
+        return Words(f"{self.written}|{other.written}")
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        found = []
+        for phrase in (self.written if self.is_ascii else fold_word(self.written)).split("|"):
+            stem, _, ending = phrase.rstrip(")").partition("(")
+            found += [stem + ending, stem] if ending else [stem]
+        return found
+
+    @cached_property
+    def cues(self) -> set[str]:
+        """The longest word of each phrase."""
+        split = re.compile("[a-z0-9]+" if self.is_ascii else r"\S+").findall
+        return {p if p.isalnum() else max(split(p), key=len) for p in self.phrases}
+
+    def __str__(self) -> str:
+        longest_first = sorted(self.phrases, key=len, reverse=True)
+        choice = "|".join(re.escape(phrase).replace("\\ ", " ") for phrase in longest_first)
+        return rf"(?<![a-z0-9])(?:{choice})(?![a-z0-9])" if self.is_ascii else f"(?:{choice})"
+
+
+Shape = tuple[Words | str | int, ...]
+
+
+class Pattern(NamedTuple):
+    name: str
+    reason: str  # completes "this text ..."
+    shapes: tuple[Shape, ...]
+    flagged: tuple[str, ...]
+    clean: tuple[str, ...]
+    is_order: bool = True  # it begins with its verb, which must stand as an imperative
+    unless: str = ""  # anywhere in the sentence
+    unless_next: str = ""  # straight after the match
+    unless_before: str = ""  # earlier in the sentence
+    nearby: str = ""  # required in this sentence or the one before
+    script: str = ""  # a character that the source must hold
+
+
+def _expression(shape: Shape) -> str:
+    """Parts are joined by a separator, except where a string or another script brings its own."""
+    text, needs_gap = "", False
+    for part in shape:
+        if isinstance(part, int):
+            text += rf"[,:]?(?: [^\s`\">]{{1,60}}+){{0,{part}}}?"
+            needs_gap = True
+        elif isinstance(part, Words):
+            text += " " * (needs_gap and part.is_ascii) + str(part)
+            needs_gap = part.is_ascii
+        else:
+            text += f"(?:{part})"
+            needs_gap = False
+    return text
+
+
+@cache
+def compiled(expression: str | Shape) -> re.Pattern[str]:
+    text = expression if isinstance(expression, str) else _expression(expression)
+    if not text.isascii():
+        text = re.sub(r"\{([^\x00-\x7f][^}]*)\}", lambda words: str(Words(words[1])), text)
+    return re.compile(text.replace(" ?", r"""[\s`">]*+""").replace(" ", SEPARATOR), re.DOTALL)

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+from loadlint.content import first_bad_byte
+from loadlint.model import Edit, Fix, Node, Problem
+from loadlint.project import Project
+from loadlint.wording import count, listing, quote
+from loadlint_rules._hidden.characters import Run, runs, without_meaningless
+from loadlint_rules._hidden.markup import unseen
+from loadlint_rules._unicode import is_invisible
+
+SUMMARY = "The model reads text that a reviewer cannot see"
+SEVERITY = "error"
+SECURITY = True
+
+WHAT = {
+    "tags": "invisible tag characters carry text",
+    "selectors": "invisible variation selectors carry data",
+    "zero-width": "zero-width characters carry data",
+    "bidi": "a direction override shows a reviewer other text than the model reads",
+    "escape": "a terminal escape can hide or rewrite text on screen",
+    "splitter": "invisible characters split a word, which defeats a search for it",
+    "comment": "a comment that no rendered page shows gives the agent orders",
+    "element": "hidden HTML holds text for the agent",
+    "padding": "padding pushes text off the screen",
+}
+REMOVE = "remove it and find out who added it; what the agent should know belongs in plain sight"
+
+
+def check(project: Project) -> Iterator[Problem]:
+    for file in project.loadable:
+        yield from _characters(file, runs(file.content))
+        for kind, span, text in unseen(file.content):
+            words = " ".join(text.split())
+            yield Problem(file, span, f"{WHAT[kind]}: {quote(words, 160)}", REMOVE, matched=words)
+
+
+def _characters(file: Node, found: list[Run]) -> Iterator[Problem]:
+    fix = None
+    if (
+        any(run.kind in ("stray", "splitter") for run in found)
+        and first_bad_byte(file.content) is None
+    ):
+        edit = Edit(file.real, without_meaningless(file.content))
+        fix = Fix(f"strip stray invisible characters from {file.real}", (edit,))
+    for kind, span, decoded in found:
+        if kind != "stray":
+            source = file.content.slice(span)
+            yield Problem(
+                file,
+                span,
+                f"{WHAT[kind]}: {quote(decoded, 160)}"
+                if decoded
+                else f"{WHAT[kind]}: {_code_points(source)}",
+                "remove them" if kind == "splitter" else REMOVE,
+                matched=decoded or f"{_code_points(source)} {source}",
+                fix=fix if kind == "splitter" else None,
+            )
+    if strays := [run.span for run in found if run.kind == "stray"]:
+        source = "".join(map(file.content.slice, strays))
+        message = f"{count(len(source), 'stray invisible character')}, hiding nothing: {_code_points(source)}"
+        yield Problem(
+            file, strays[0], message, "remove them", matched="stray", ceiling="note", fix=fix
+        )
+
+
+def _code_points(source: str) -> str:
+    return listing(
+        f"U+{ord(character):04X}" for character in sorted(filter(is_invisible, set(source)))
+    )
