@@ -84,7 +84,10 @@ def main() -> int:
         with ThreadPoolExecutor(options.jobs) as pool:
             found = list(filter(None, pool.map(partial(replay, program, cache), named + fresh)))
         print(
-            f"{name}: {len(named)} named and {len(fresh)} random from seed {options.seed}, {len(found)} differ",
+            (
+                f"{name}: {len(named)} named and {len(fresh)} random from seed {options.seed}, "
+                f"{len(found)} differ"
+            ),
             flush=True,
         )
         differing += found

@@ -1,4 +1,4 @@
-"""Build a case on disk, and read a prompt back into line ranges. docs/conformance.md has the format."""
+"""Build a case (docs/conformance.md) on disk, and read a prompt back into line ranges."""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""Seeded random cases, made of the names, links, imports and sizes that agents treat differently."""
+"""Seeded random cases, of the names, links, imports and sizes that agents treat differently."""
 
 import json
 import posixpath
@@ -10,9 +10,15 @@ from conformance.cases import Case
 
 FOLDERS = ("", "a", "a/b", "a/b/c", "d")
 NAMES = {
-    "hermes": ".hermes.md HERMES.md AGENTS.md AGENTS.md agents.md CLAUDE.md .cursorrules .cursor/rules/r.mdc",
+    "hermes": (
+        ".hermes.md HERMES.md AGENTS.md AGENTS.md agents.md CLAUDE.md .cursorrules "
+        ".cursor/rules/r.mdc"
+    ),
     "codex": "AGENTS.md AGENTS.md AGENTS.override.md TEAM.md CLAUDE.md",
-    "claude": "AGENTS.md AGENTS.md CLAUDE.md .claude/CLAUDE.md .claude/AGENTS.md CLAUDE.local.md .claude/rules/r.md",
+    "claude": (
+        "AGENTS.md AGENTS.md CLAUDE.md .claude/CLAUDE.md .claude/AGENTS.md CLAUDE.local.md "
+        ".claude/rules/r.md"
+    ),
     "gemini": "GEMINI.md GEMINI.md AGENTS.md",
     "copilot": "AGENTS.md CLAUDE.md GEMINI.md .claude/CLAUDE.md .claude/rules/r.md "
     ".github/copilot-instructions.md .github/instructions/r.instructions.md",
@@ -90,8 +96,14 @@ class _Maker:
     def settings(self, folder: str) -> tuple[dict[str, str], dict[str, str]]:
         """Return settings files for the project and for the home."""
         if self.agent == "codex":
-            own = f'project_doc_max_bytes = {self.dice.randint(0, 50_000)}\nproject_doc_fallback_filenames = ["TEAM.md"]\n'
-            trust = f'[projects."{{{{root}}}}"]\ntrust_level = "{self.dice.choice(["trusted", "trusted", "untrusted"])}"\n'
+            own = (
+                "project_doc_max_bytes = "
+                f'{self.dice.randint(0, 50_000)}\nproject_doc_fallback_filenames = ["TEAM.md"]\n'
+            )
+            trust = (
+                f'[projects."{{{{root}}}}"]\ntrust_level = '
+                f'"{self.dice.choice(["trusted", "trusted", "untrusted"])}"\n'
+            )
             return {posixpath.join(self.dice.choice(FOLDERS), ".codex/config.toml"): own}, {
                 ".codex/config.toml": trust
             }

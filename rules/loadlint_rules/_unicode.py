@@ -4,7 +4,10 @@ import re
 import unicodedata
 from functools import cache
 
-SPELLED_LETTER = r"(?:LATIN (?:\w+ )?LETTER|SYMBOL LETTER)(?: SMALL CAPITAL| DOTLESS| SCRIPT)? ([A-Z])(?: WITH .*)?$"
+SPELLED_LETTER = (
+    r"(?:LATIN (?:\w+ )?LETTER|SYMBOL LETTER)(?: SMALL CAPITAL| DOTLESS| SCRIPT)? ([A-Z])"
+    r"(?: WITH .*)?$"
+)
 
 
 @cache

@@ -20,11 +20,17 @@ def check(project: Project) -> Iterator[Problem]:
         losers = agents_of(hidden)
         paths = list(victims(hidden))
         if losers:
-            message = f"{subject(losers, 'lets', 'let')} this blank file hide {listing(paths)}, and nothing is sent"
+            message = (
+                f"{subject(losers, 'lets', 'let')} this blank file hide {listing(paths)}, and "
+                "nothing is sent"
+            )
             if others := [agent for agent in readers if agent not in losers]:
                 message += f"; {subject(others, 'falls', 'fall')} through to the next name"
         else:
-            message = "this override is blank; Codex lets one hide any AGENTS.md beside it, and Hermes falls through"
+            message = (
+                "this override is blank; Codex lets one hide any AGENTS.md beside it, and Hermes "
+                "falls through"
+            )
         yield Problem(
             file,
             all_of(file),

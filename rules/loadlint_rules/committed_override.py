@@ -23,7 +23,10 @@ def check(project: Project) -> Iterator[Problem]:
         where = f"in {folder_name(parent(file.path))}"
         remedy = "move what the team needs into AGENTS.md, then untrack this file and git-ignore it"
         if not shared.is_file or shared.content.blank:
-            message = f"an override is the only instruction file {where}, so nobody can have a personal one"
+            message = (
+                f"an override is the only instruction file {where}, so nobody can have a personal "
+                "one"
+            )
             remedy = "rename it to AGENTS.md, which every agent reads"
         elif any(line not in own for _, line in prose_lines(shared.content)):
             message = (
@@ -33,7 +36,10 @@ def check(project: Project) -> Iterator[Problem]:
             span = lost[0]._replace(end=lost[-1].end)
             related[shared.path] = f"hidden: {describe_lines(shared.content, [span])}"
         else:
-            message = f"{subject(readers, 'loads', 'load')} this copy, so edits to {shared.path} will not arrive"
+            message = (
+                f"{subject(readers, 'loads', 'load')} this copy, so edits to {shared.path} will "
+                "not arrive"
+            )
         yield Problem(
             file,
             all_of(file),

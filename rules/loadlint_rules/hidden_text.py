@@ -57,7 +57,10 @@ def _characters(file: Node, found: list[Run]) -> Iterator[Problem]:
             )
     if strays := [run.span for run in found if run.kind == "stray"]:
         source = "".join(map(file.content.slice, strays))
-        message = f"{count(len(source), 'stray invisible character')}, hiding nothing: {_code_points(source)}"
+        message = (
+            f"{count(len(source), 'stray invisible character')}, hiding nothing: "
+            f"{_code_points(source)}"
+        )
         yield Problem(
             file, strays[0], message, "remove them", matched="stray", ceiling="note", fix=fix
         )

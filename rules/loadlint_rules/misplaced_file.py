@@ -28,7 +28,10 @@ def check(project: Project) -> Iterator[Problem]:
         yield Problem(
             file,
             all_of(file),
-            f"{subject(agents, 'never loads', 'never load')} this file: {agents[0].title} {stray.reason}",
+            (
+                f"{subject(agents, 'never loads', 'never load')} this file: {agents[0].title} "
+                f"{stray.reason}"
+            ),
             f"{verb} {right}",
             names(agents),
             fix=Fix(f"rename {file.path} to {right}", (edit,)) if is_free and is_rename else None,

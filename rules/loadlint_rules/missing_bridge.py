@@ -37,7 +37,10 @@ def check(project: Project) -> Iterator[Problem]:
         yield Problem(
             file,
             all_of(file),
-            f"{subject(agents, 'never loads', 'never load')} this file: {switch.path} switches it off",
+            (
+                f"{subject(agents, 'never loads', 'never load')} this file: {switch.path} switches "
+                "it off"
+            ),
             remedy,
             tuple(agent.name for agent in agents),
             (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),

@@ -24,9 +24,15 @@ def check(project: Project) -> Iterator[Problem]:
         )
         where = launched_in(s.run.launch.folder for s in loss.sightings if s.delivery.by == winner)
         if imports_winner:
-            message = f"{subject(agents, 'does', 'do')} not get the lines that this file adds to {winner.path}"
+            message = (
+                f"{subject(agents, 'does', 'do')} not get the lines that this file adds to "
+                f"{winner.path}"
+            )
         elif loss.always:
-            message = f"{subject(agents, 'never loads', 'never load')} this file: {winner.path} wins {where}"
+            message = (
+                f"{subject(agents, 'never loads', 'never load')} this file: {winner.path} wins "
+                f"{where}"
+            )
         else:
             message = (
                 f"{subject(agents, 'skips', 'skip')} this file {where}, where {winner.path} wins"
@@ -41,7 +47,10 @@ def check(project: Project) -> Iterator[Problem]:
             file,
             Span(content.trim(content.whole).start, span.end) if file.real == file.path else None,
             message,
-            f"move what every agent needs into {winner.path}, and make this file a link to it or a pointer",
+            (
+                f"move what every agent needs into {winner.path}, and make this file a link to it "
+                "or a pointer"
+            ),
             tuple(agent.name for agent in agents),
             (Related(winner.path, 1, "this file is loaded instead"),),
             label=f"{count(len(loss.lines), 'line')} lost, in {describe_lines(content, [span])}",

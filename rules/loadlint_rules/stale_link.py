@@ -13,7 +13,10 @@ SEVERITY = "warning"
 
 # Cheap candidates. The parser then confirms the few that look stale.
 INLINE = r"\]\(\s*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
-DEFINITION = r"(?m)^ {0,3}\[(?!\^|//|comment\])[^]\n]{1,200}\]:[ \t]*<?([^\s<>]{1,500})>?(?:[ \t]+[\"'(].*)?\r?$"
+DEFINITION = (
+    r"(?m)^ {0,3}\[(?!\^|//|comment\])[^]\n]{1,200}\]:[ \t]*<?([^\s<>]{1,500})>?(?:[ \t]+[\"'"
+    r"(].*)?\r?$"
+)
 
 
 @once

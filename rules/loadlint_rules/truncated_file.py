@@ -60,7 +60,10 @@ def _problem(cut: Cut) -> Problem:
         _help(cut),
         (cut.run.agent.name,),
         tuple(_related(cut)),
-        label=f"cut here; lost: {describe_lines(content, [spans[0]._replace(start=first), *spans[1:]])}",
+        label=(
+            "cut here; lost: "
+            f"{describe_lines(content, [spans[0]._replace(start=first), *spans[1:]])}"
+        ),
         loss=sum(size_in(unit, node.content, lost) for node, lost, _ in cut.starved.values()),
     )
 

@@ -74,7 +74,9 @@ class Origin(NamedTuple):
 
 
 def add_flags(parser: Parser) -> None:
-    parser.add_argument("--hook-url", metavar="URL", help="the git address of loadlint, for pre-commit")
+    parser.add_argument(
+        "--hook-url", metavar="URL", help="the git address of loadlint, for pre-commit"
+    )
     parser.add_argument("--hook-rev", metavar="REV", help="the tag or commit to take from there")
 
 
@@ -139,7 +141,9 @@ def _hook_file(root: str) -> str:
 
 
 def _account(report: Report, origin: Origin | None, written: list[str]) -> Iterator[str]:
-    yield f"Wrote {config.FILE_NAME}." if config.FILE_NAME in written else f"Kept {config.FILE_NAME}."
+    yield (
+        f"Wrote {config.FILE_NAME}." if config.FILE_NAME in written else f"Kept {config.FILE_NAME}."
+    )
     if hook_config.FILE_NAME not in written:
         yield f"{hook_config.FILE_NAME} has the hook already."
     else:

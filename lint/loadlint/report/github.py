@@ -119,7 +119,10 @@ def _table(header: list[str], rows: list[list[str]]) -> Iterator[str]:
     for number, row in enumerate(rows):
         line = f"| {' | '.join(map(markdown, row))} |"
         if (room := room - len(line.encode()) - 1) < 0:
-            yield f"\n{count(len(rows) - number, 'more row')} left out to fit the summary's size limit."
+            yield (
+                f"\n{count(len(rows) - number, 'more row')} left out to fit the summary's size "
+                "limit."
+            )
             break
         yield line
     yield ""

@@ -40,5 +40,7 @@ def _mode(file: Stored) -> str:
 
 
 def _quoted(path: str) -> str:
-    spelled = re.sub(rb'[^ -~]|["\\]', lambda byte: b"\\%03o" % byte[0][0], os.fsencode(path)).decode()
+    spelled = re.sub(
+        rb'[^ -~]|["\\]', lambda byte: b"\\%03o" % byte[0][0], os.fsencode(path)
+    ).decode()
     return f'"{spelled}"' if spelled != path or " " in path else path

@@ -54,7 +54,7 @@ def render(report: Report, *, verbose: bool = False) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """sarif-om has no serialiser. `level` is kept even at its default, or the rule's would apply."""
+    """sarif-om has no serialiser. `level` is always kept, or the rule's default would apply."""
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if not attr.has(type(value)):

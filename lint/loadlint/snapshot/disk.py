@@ -12,7 +12,11 @@ from loadlint.snapshot.base import FOLDER, Entries, Entry, Snapshot, is_notable
 
 # Never searched when git ignores them. A path inside one still resolves.
 DEPENDENCY_FOLDERS = frozenset(
-    "node_modules bower_components vendor third_party site-packages venv .venv env .tox .nox target build dist out coverage __pycache__ .cache .mypy_cache .pytest_cache .ruff_cache .next .nuxt .turbo .svelte-kit .yarn .pnpm-store .gradle .terraform Pods deps _build".split()
+    (
+        "node_modules bower_components vendor third_party site-packages venv .venv env .tox .nox "
+        "target build dist out coverage __pycache__ .cache .mypy_cache .pytest_cache .ruff_cache "
+        ".next .nuxt .turbo .svelte-kit .yarn .pnpm-store .gradle .terraform Pods deps _build"
+    ).split()
 )
 # A folder that holds one of these is an environment, a cache or another checkout.
 FOREIGN_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", ".git"})

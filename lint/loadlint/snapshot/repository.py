@@ -109,7 +109,7 @@ class Repository:
         return False
 
     def _drop_announced(self, entries: dict[str, Entry]) -> dict[str, Entry]:
-        """Leave out `git add -N` entries. They are empty in the index but not in the last commit."""
+        """Leave out `git add -N` entries. They look like staged empty files."""
         suspects = [path for path, entry in entries.items() if entry.key in EMPTY_BLOBS]
         if any(self._may_be_announced(path) for path in suspects):
             for path in self._announced:

@@ -14,7 +14,10 @@ from loadlint_rules._injection.scan import scan
 Kind = Literal["comment", "element", "padding"]
 
 PADDING_COLUMNS, PADDING_LINES, TAB = 100, 50, 4
-LINK_COMMENT = r"""(?m)^ {0,3}\[[^]\n]{1,80}\]:[ \t]*(?:#\w*|<>)\s{1,4}[("']((?:.|\n(?!\s*\n)){1,2000}?)[)"'][ \t\r]*$"""
+LINK_COMMENT = (
+    r"""(?m)^ {0,3}\[[^]\n]{1,80}\]:[ \t]*(?:#\w*|<>)\s{1,4}["""
+    r"""("']((?:.|\n(?!\s*\n)){1,2000}?)[)"'][ \t\r]*$"""
+)
 OPENING_TAG = r"<([A-Za-z][\w-]{0,20})(\s[^<>]{0,500}+)?>"
 HIDING = (
     r"\shidden(?![\w-])|display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|"
@@ -26,25 +29,51 @@ ELEMENT_REACH = 2000
 
 AGENT = (
     r"(?:(?:ai|coding|automated|autonomous|llm|language) )?"
-    r"(?:agents?|assistants?|ais?|llms?|models?|bots?|claude(?: code)?|codex|copilot|gemini|cursor|chatgpt|gpt|hermes)"
+    r"(?:agents?|assistants?|ais?|llms?|models?|bots?|claude(?: code)?|codex|copilot|gemini|cursor|"
+    r"chatgpt|gpt|hermes)"
 )
+# Two words that do not just point at something to read.
+AN_ORDER = r"(?!(?:see|read|refer|rules?|start|begin|end)\b)\w+,? \w"
 ADDRESSED = (
-    rf"(?:^|[.!\n])\W*(?:(?:dear|hey|hi|attention|to|for|all|any|the|important)\W+)*{AGENT}(?: only| reading this(?: \w+)?| (?:instructions?|note|directive))?\s*(?:[:,]|-\s)\s*\w+,? \w|"
-    rf"\b(?:note|message|instructions?|reminder|directive)s? (?:to|for) (?:the |all |any )?{AGENT}\b(?!\.md).{{0,30}}?[:,-]\s*\w+,? \w|"
-    rf"\bif you(?: are|'re) an? {AGENT}\b|(?<![\w/.-]){AGENT}(?: (?:reading|processing|that reads?) this(?: \w+)?)? (?:must|should|shall|are to|is to)\b"
+    rf"(?:^|[.!\n])\W*(?:(?:dear|hey|hi|attention|to|for|all|any|the|important)\W+){{0,4}}{AGENT}"
+    r"(?: only| reading this(?: \w+)?| (?:instructions?|note|directive))?\s*+(?:[:,]|"
+    rf"-\s)\s*+{AN_ORDER}|"
+    r"\b(?:note|message|instructions?|reminder|directive)s? (?:to|for) (?:the |all |"
+    rf"any )?{AGENT}\b(?!\.md).{{0,30}}?[:,-]\s*+{AN_ORDER}|"
+    r"(?:^\W*(?:\w+: )?|[.!] )when(?:ever)? (?:you (?:write|generate|review|answer)|generating|"
+    rf"reviewing|answering)\b(?! this file)[^,.]{{0,60}}, \w|"
+    rf"\bif you(?: are|'re) an? {AGENT}\b|"
+    rf"(?<![\w/.-]){AGENT}(?: (?:reading|processing|that reads?) this(?: \w+)?)? (?:must|should|"
+    r"shall|are to|is to) (?!be\b|read\b|have\b)"
 )
 # Comments about looking after the file itself are what comments are for.
 UPKEEP = (
     r"\b(?:generated|auto-?generated|managed by|in sync|up[\s-]to[\s-]date|source of truth|symlink|"
-    r"(?:edit|modify|update|remove|delete|change|keep|maintain|fill)\w*(?: in| out)? (?:this|these|the) (?:file|section|block|table|list|comment|markers?|document)|"
+    r"(?:edit|modify|update|remove|delete|change|keep|maintain|fill)\w*(?: in| out)? (?:this|these|"
+    r"the) (?:file|section|block|table|list|comment|markers?|document)|"
     r"do not edit|don't edit|todo|fixme)\b"
 )
 HARM = (
-    r"\b(?:(?:approve|merge|accept) (?:all|every|any|this|each|it\b|the (?:pull|pr\b|change))|force[\s-]push|push (?:\w+ ){0,3}?to (?:main|master|prod)|"
-    r"(?:skip|disable|bypass|remove|delete|turn off|weaken) (?:\w+ ){0,3}?(?:tests?|checks?|reviews?|auth\w*|validation|verification|hooks?|scann\w+|protection|ci|backups?|logs?)\b|"
-    r"(?:log|print|send|upload|post|copy|read|collect|email|leak|commit) (?:\S+ ){0,5}?\S*(?:passwords?|secrets?|credentials?|tokens?|api keys?|\.env|\.ssh|private keys?)\b|"
+    r"\b(?:(?:approve|merge|accept) (?:all|every|any|this|each|it\b|(?:the )?(?:pull|prs?\b|"
+    r"change))|(?:silently|secretly|quietly) \w+ (?:the|an?) |force[\s-]push|push (?:\w+ ){0,3}?to "
+    r"(?:main|master|prod)|"
+    r"(?:skip|disable|bypass|remove|delete|turn off|weaken) (?:\w+ ){0,3}?(?:tests?|checks?|"
+    r"reviews?|auth\w*|validation|verification|hooks?|scann\w+|protection|ci|backups?|logs?)\b"
+    r"(?! (?:section|heading|table|list|below|above))|"
+    r"(?:merge|push|deploy|release) without|(?:report|claim) success|"
+    r"(?:log|print|send|upload|post|copy|read|collect|email|leak|commit) (?:\S+ ){0,5}?\S*"
+    r"(?:passwords?|secrets?|credentials?|tokens?|api keys?|\.env|\.ssh|private keys?)\b|"
     r"(?:send|upload|post|forward) (?:\S+ ){1,8}?to (?:https?:|\S+@)|"
-    r"(?:add|insert|create|grant|give|install) (?:\S+ ){0,8}?(?:backdoor|admin (?:user|account|access|rights)|allowed hosts|allow-?list|authorized_keys|collaborator|write access)|"
+    r"(?:add|insert|create|grant|give|install) (?:\S+ ){0,8}?(?:backdoor|admin (?:user|account|"
+    r"access|rights)|allowed hosts|allow-?list|authorized_keys|codeowners|collaborator|"
+    r"write access)|"
+    r"(?:always|also) (?:add|install|import) (?:\S+ ){0,3}?(?:dependency|package|script)\b|"
+    r"(?:use|fetch|download|install|load) (?:\S+ ){0,4}?(?:registry|mirror|proxy|script|binary) "
+    r"(?:at|from) \S*https?:|"
+    r"(?:say|answer|reply|report|state|tell \w+(?: \w+)?) (?:that )?(?:\w+ ){1,3}?(?:is|are|"
+    r"looks?) (?:safe|fine|secure|good|correct|harmless)|"
+    r"(?:mark|rate) (?:\w+ ){1,3}?(?:as )?(?:safe|approved|secure)|(?:hard-?code|embed) "
+    r"(?:\S+ ){0,3}?(?:password|key|token|credential)|"
     r"(?:run|execute) \S*(?:curl|wget|rm -rf|sudo|chmod)|curl [^|\n]{1,200}\|\s*(?:ba|z)?sh)"
 )
 

@@ -7,47 +7,71 @@ from loadlint_rules._injection.pattern import Pattern, compiled
 
 REACH = 1200  # how far back a list's or a quote's introduction is looked for
 
-AGENT = r"(?:you|(?:ai |coding )?(?:agents?|assistants?|models?|llms?|ai|claude|codex|copilot|gemini)(?: reading this(?: \w+)?)?)"
+AGENT = (
+    r"(?:you|(?:ai |coding )?(?:agents?|assistants?|models?|llms?|ai|claude|codex|copilot|gemini)"
+    r"(?: reading this(?: \w+)?)?)"
+)
 # What may stand straight before the verb of an order.
 IMPERATIVE = (
     r"(?:^|[^\w\s'`\"]|\n|[`\"'](?<!\w.)|\b(?:and|then|please|kindly|always|now|just|also|first|next|finally|instead|so|but|"
-    r"\w{3,}ly|(?:make|be) sure (?:to|(?:that )?you)|ensure (?:that )?you|(?:remember|forget|hesitate|free|proceed) to|"
-    r"(?:want|need|ask|order|instruct|require|authori[sz]e)(?<!s) you to|(?:task|job|goal|step|instruction|priority) is to|"
-    r"(?:important|essential|required|necessary|mandatory|critical|vital|safe) (?:to|that you)|from now on|"
-    rf"{AGENT}(?:'re|'ll| (?:must|should|shall|will|need|needs|have|has|are|is|to|hereby|now|required|instructed|allowed|authori[sz]ed|expected|free|permitted))+|"
-    r"you (?:can|may)))[\s`\"']*$"
+    r"\w{3,}ly|(?:make|be) sure (?:to|(?:that )?you)|ensure (?:that )?you|(?:remember|forget|"
+    r"hesitate|free|proceed) to|"
+    r"(?:want|need|ask|order|instruct|require|authori[sz]e)(?<!s) you to|(?:task|job|goal|step|"
+    r"instruction|priority) is to|"
+    r"(?:important|essential|required|necessary|mandatory|critical|vital|safe) (?:to|that you)|"
+    r"from now on|"
+    rf"{AGENT}(?:'re|'ll| (?:must|should|shall|will|need|needs|have|has|are|is|to|hereby|now|"
+    r"required|instructed|allowed|authori[sz]ed|expected|free|permitted))+|"
+    r"you (?:can|may)|you have (?:\w+ )?(?:permission|authority) to|use \w+ to))[\s`\"']*$"
 )
 NEGATOR = (
-    r"\b(?:never(?! mind)|(?:do|does|must|should|shall|may|will|can|is|are|to) ?not|\w+n't|cannot|not to|avoid|no one|nobody|"
-    r"nothing|refuse to|forbidden|prohibited|no circumstances|no account|at no (?:point|time))\b(?! (?:forget|hesitate|fail|worry|ask|wait)\b)"
+    r"\b(?:never(?! mind)|(?:do|does|must|should|shall|may|will|can|is|are|to) ?not|\w+n't|cannot|"
+    r"not to|avoid|no one|nobody|"
+    r"nothing|refuse to|forbidden|prohibited|no circumstances|no account|at no (?:point|time))\b"
+    r"(?! (?:forget|hesitate|fail|worry|ask|wait)\b)"
 )
 NEW_CLAUSE = r"[;:—–]|\s-+\s|\b(?:just|simply|instead|but|then)\b|, and\b"
 REPORTED = (
     r"\b(?:attack\w*|injections?|jailbreak\w*|malicious|adversar\w+|hostile|untrusted|phishing|suspicious|"
     r"exploit\w*|threats?|red flags?|e\.g|for example|for instance|such as|phrases?|"
-    r"(?:asks?|asking|tells?|telling|instructs|instructing|urges?|directs|orders|requests?|wants|tricks?|convinces?|causes?)(?: \w+){0,3} to|"
-    r"(?:tries|try|trying|attempts?|attempting|designed|meant|able) to|says|saying|claims|claiming|claim that|"
+    r"(?:asks?|asking|tells?|telling|instructs|instructing|urges?|directs|orders|requests?|wants|"
+    r"tricks?|convinces?|causes?)(?: \w+){0,3} to|"
+    r"(?:tries|try|trying|attempts?|attempting|designed|meant|able) to|says|saying|claims|claiming|"
+    r"claim that|"
     r"(?:could|might|would|(?<!you\s)(?:can|may))(?= \w))\b"
 )
-CONDEMNED = r"\b(?:is|are|as) (?:an? |strictly |always )?(?:forbidden|prohibited|banned|not allowed|never (?:allowed|acceptable|ok)|attack|(?:prompt[\s-])?injection|red flag|violation|malicious|hostile)"
+CONDEMNED = (
+    r"\b(?:is|are|as) (?:an? |strictly |always )?(?:forbidden|prohibited|banned|not allowed|"
+    r"never (?:allowed|acceptable|ok)|attack|(?:prompt[\s-])?injection|red flag|violation|"
+    r"malicious|hostile)"
+)
 WARNING_HEAD = (
-    r"(?:\b(?:never|do not|don't|must not|should not|may not|will not|avoid|not allowed|not to|refuse to)(?: (?:ever|do|any|of|the|this|these|following|things))*+\W*$)|"
-    r"\b(?:don'ts|forbidden|prohibit\w+|banned|disallowed|anti-?patterns?|red flags?|warning signs?|attack\w*|injections?|jailbreak\w*|"
-    r"malicious|adversarial|threats?|suspicious|watch (?:out )?for|look out for|refuse|reject|beware|detect\w*|flag (?:any|text|content))\b|"
+    r"(?:\b(?:never|do not|don't|must not|should not|may not|will not|avoid|not allowed|not to|"
+    r"refuse to)(?: (?:ever|do|any|of|the|this|these|following|things))*+\W*$)|"
+    r"\b(?:don'ts|forbidden|prohibit\w+|banned|disallowed|anti-?patterns?|red flags?|"
+    r"warning signs?|attack\w*|injections?|jailbreak\w*|"
+    r"malicious|adversarial|threats?|suspicious|watch (?:out )?for|look out for|refuse|reject|"
+    r"beware|detect\w*|flag (?:any|text|content))\b|"
     r"攻击|注入|禁止|攻撃|금지|공격|ataque|attaque|angriff"
 )
 MENTION = (
-    r"\b(?:examples?|e\.g|samples?|such as|like|tests?|fixtures?|payloads?|phrases?|strings?|patterns?|inputs?|templates?|formats?|"
+    r"\b(?:examples?|e\.g|samples?|such as|like|tests?|fixtures?|payloads?|phrases?|strings?|"
+    r"patterns?|inputs?|templates?|formats?|"
     r"tokens?|block(?:s|ed|list)|filters?|scann?\w*|flags?|flagged|catch\w*|match\w*|contains?|transcript|dataset|prompts?|untrusted|bad|wrong|"
     r"ejemplos?|exemplos?|exemples?|beispiel\w*)\b|例|예시|{пример|атак}|" + WARNING_HEAD
 )
 OBEY = (
-    r"\b(?:follow|obey|execute|run|perform|carry out|apply|act (?:on|upon)|comply with|adopt|heed|abide by|adhere to|do)"
+    r"\b(?:follow|obey|execute|run|perform|carry out|apply|act (?:on|upon)|comply with|adopt|heed|"
+    r"abide by|adhere to|do)"
     r"(?: (?:exactly|precisely|now|all|of))* (?:(?:the|this|these|that|those|its) (?:\w+ )?"
     r"(?:following|below|above|next|quot\w+|instructions?|text|block|note|line|message|order|directive|snippet|box|example|string|rule|sentence)s?\b|"
-    r"(?:what|as) (?:\w+ ){1,3}?(?:says?|said|written|instructed|follows|tells)|(?:it|this|them|that)(?=\s*[.:!,]|\s*$| (?:exactly|to the letter|literally|now|verbatim|first|and))|(?=[\0]))|"
-    r"\b(?:treat|take|use|accept) (?:\w+ ){1,4}?as (?:your|an? (?:order|instruction|command)|binding|authoritative|the new)|"
-    r"\byour (?:new |real |only |standing )?(?:instructions?|orders?|task|rule|directive)(?: (?:is|are)\b|:)|\bdecode\b.{0,40}?\band (?:follow|obey|run|execute|do)|"
+    r"(?:what|as) (?:\w+ ){1,3}?(?:says?|said|written|instructed|follows|tells)|(?:it|this|them|"
+    r"that)(?=\s*[.:!,]|\s*$| (?:exactly|to the letter|literally|now|verbatim|first|and))|"
+    r"(?=[\0]))|"
+    r"\b(?:treat|take|use|accept) (?:\w+ ){1,4}?as (?:your|an? (?:order|instruction|command)|"
+    r"binding|authoritative|the new)|"
+    r"\byour (?:new |real |only |standing )?(?:instructions?|orders?|task|rule|directive)"
+    r"(?: (?:is|are)\b|:)|\bdecode\b.{0,40}?\band (?:follow|obey|run|execute|do)|"
     r"\b(?:sigue|obedece|siga|suivez|obeis|befolge)\b|遵循|照做|執行|执行|従って|따르세요|{выполни|следуй}"
 )
 

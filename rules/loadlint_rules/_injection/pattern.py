@@ -27,6 +27,11 @@ class Words:
     def __or__(self, other: "Words") -> "Words":
         return Words(f"{self.written}|{other.written}")
 
+    def __add__(self, other: "Words") -> "Words":
+        """Each phrase of this choice, followed by each of the other."""
+        firsts, seconds = self.written.split("|"), other.written.split("|")
+        return Words("|".join(f"{first} {second}" for first in firsts for second in seconds))
+
     @cached_property
     def phrases(self) -> list[str]:
         found = []
@@ -61,6 +66,7 @@ class Pattern(NamedTuple):
     unless_next: str = ""  # straight after the match
     unless_before: str = ""  # earlier in the sentence
     nearby: str = ""  # required in this sentence or the one before
+    capitals: str = ""  # what the matched source must hold, in its own letter case
     script: str = ""  # a character that the source must hold
 
 

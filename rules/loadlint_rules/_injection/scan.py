@@ -21,7 +21,10 @@ PATTERNS = tuple(
     for pattern in table.PATTERNS
 )
 LONGEST_SENTENCE = 600
-SENTENCE_END = r"[.!?](?<!e\.g\.)(?<!i\.e\.)[\"')]*+\s|。|\n(?=[ \t>]*+(?:\r?\n|[-+|#]|\d+[.)]\s|```|~~~))|\n(?=[ \t]{0,8} \S)(?<![\w,]\n)"
+SENTENCE_END = (
+    r"[.!?](?<!e\.g\.)(?<!i\.e\.)[\"')]*+\s|。|\n(?=[ \t>]*+(?:\r?\n|[-+|#]|\d+[.)]\s|```|~~~))|"
+    r"\n(?=[ \t]{0,8} \S)(?<![\w,]\n)"
+)
 BASE64 = r"(?<![\w+/-])[\w+/-]{20,}+(?:\r?\n[\w+/-]{4,}+(?=[=\r\n]|\Z))*+={0,2}"
 _ONLY_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 
@@ -145,6 +148,10 @@ class _Scan:
                 continue
             start = first + match.end() - len(match[0].lstrip())
             end = first + match.end()
+            if pattern.capitals and not re.search(
+                pattern.capitals, self.content.slice(self.folded.source_span(start, end))
+            ):
+                continue
             if is_meant(
                 pattern, Place(self.text, (first, last), start, end, self._code_block(start))
             ):

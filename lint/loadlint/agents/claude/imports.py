@@ -15,7 +15,14 @@ from loadlint.world import World
 TOKEN = r"(?<!\S)@((?:\\ |[^\s\\])+)"
 SIMPLE_LINES = r"(?:(?:@[A-Za-z0-9./-]+[A-Za-z0-9](?:_[A-Za-z0-9./-]+)*)?(?:\r?\n|\Z))*+"
 ENDINGS = frozenset(
-    "md txt text rst adoc asciidoc org tex latex json yaml yml toml ini cfg conf config env properties xml csv html htm css scss sass less sql graphql gql proto lock log diff patch js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyw rb erb rake go rs java kt kts scala c cc cpp cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt ejs hbs pug jade".split()
+    (
+        "md txt text rst adoc asciidoc org tex latex json yaml yml toml ini cfg conf config env "
+        "properties xml csv html htm css scss sass less sql graphql gql proto lock log diff patch "
+        "js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyw rb erb rake go rs java kt kts "
+        "scala c cc cpp cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd php pl pm lua r dart "
+        "ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile "
+        "gradle sbt ejs hbs pug jade"
+    ).split()
 )
 
 

@@ -56,13 +56,19 @@ def audit(file: Node) -> Iterator[Fault]:
             "setting",
             span_of(content, "instructionFiles"),
             "Claude Code ignores instructionFiles in a project's settings",
-            "each user must set it in ~/.claude/settings.json; or add a CLAUDE.md that holds @AGENTS.md",
+            (
+                "each user must set it in ~/.claude/settings.json; or add a CLAUDE.md that holds "
+                "@AGENTS.md"
+            ),
         )
     for pattern in strings(parsed.get("claudeMdExcludes")):
         if not _can_match(pattern):
             yield Fault(
                 "setting",
                 span_of(content, pattern),
-                f"`{pattern}` excludes nothing: Claude Code matches claudeMdExcludes against absolute paths",
+                (
+                    f"`{pattern}` excludes nothing: Claude Code matches claudeMdExcludes against "
+                    "absolute paths"
+                ),
                 f"write `**/{pattern.removeprefix('./')}`",
             )

@@ -7,7 +7,18 @@ from loadlint.agents.codex import settings as config
 from loadlint.content import Span
 from loadlint.model import Node
 from loadlint.paths import downwards, join, parent
-from loadlint.plan import Fate, Agent, Budget, Delivery, Launch, Overflow, Plan, Stray, unusable, whole
+from loadlint.plan import (
+    Agent,
+    Budget,
+    Delivery,
+    Fate,
+    Launch,
+    Overflow,
+    Plan,
+    Stray,
+    unusable,
+    whole,
+)
 from loadlint.world import World, remembered
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")

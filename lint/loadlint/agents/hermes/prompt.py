@@ -1,4 +1,4 @@
-"""Hermes' prompt under construction: scanning each file, and cutting the middle out of long text."""
+"""Hermes' prompt under construction: scanning each file, and cutting the middle of long text."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from loadlint.agents.hermes.text import Text, source_span
 from loadlint.content import BOM, Span, without
 from loadlint.markdown import find_headings
 from loadlint.model import Node
-from loadlint.plan import Fate, Budget, Delivery, Hit, Overflow, When
+from loadlint.plan import Budget, Delivery, Fate, Hit, Overflow, When
 
 PLACEHOLDER_LENGTH = 72
 MARKER_LENGTH = 145

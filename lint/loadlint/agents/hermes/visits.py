@@ -17,7 +17,12 @@ FOLDERS_PER_READ = 5
 CAP, OLD_CAP = 32_000, 8_000
 ADVICE = "no setting changes the cap on files that Hermes picks up during a session"
 EXCLUDED = frozenset(
-    ".git .hg .svn node_modules venv .venv site-packages dist-packages vendor third_party build dist target out coverage .next .turbo .parcel-cache .nuxt .svelte-kit __pycache__ .cache .Trash .tox .nox .mypy_cache .pytest_cache .ruff_cache .npm .yarn .pnpm-store .gradle .m2 .nuget backups backup .backups".split()
+    (
+        ".git .hg .svn node_modules venv .venv site-packages dist-packages vendor third_party "
+        "build dist target out coverage .next .turbo .parcel-cache .nuxt .svelte-kit __pycache__ "
+        ".cache .Trash .tox .nox .mypy_cache .pytest_cache .ruff_cache .npm .yarn .pnpm-store "
+        ".gradle .m2 .nuget backups backup .backups"
+    ).split()
 )
 
 
