@@ -1,0 +1,55 @@
+"""Time `lint` in turn with agnix and with the floors: `make bench`."""
+
+import argparse
+import sys
+from pathlib import Path
+from statistics import median
+
+from benchmarks import monorepo
+from benchmarks.measure import LINT, SCRATCH, cost, rival
+from conformance.cases import git
+
+SIZES = [(200, 4), (10_000, 50), (100_000, 500)]
+
+
+def repository(files: int, instruction_files: int) -> Path:
+    root = SCRATCH / "monorepos" / str(files)
+    if not root.exists():
+        monorepo.commit(root, monorepo.layout(files, instruction_files))
+        # One staged edit, so that --since has a base to lint.
+        with (root / "packages/p0/AGENTS.md").open("a") as file:
+            file.write("\n- Name each test after its behaviour.\n")
+        git(root, "add", "-u")
+    return root
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--million", action="store_true", help="add 1,000,000 files (5 GB of disk)")
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    commands = {
+        "lint": [LINT],
+        "agnix .": [rival("agnix==0.59.3", "agnix"), "."],
+        "import pygit2": [sys.executable, "-c", "import pygit2"],
+        "git ls-files": ["git", "ls-files", "-s", "--", "*AGENTS.md", "*CLAUDE.md"],
+        "lint --since HEAD": [LINT, "--since", "HEAD"],
+        "lint --worktree": [LINT, "--worktree"],
+        "lint context": [LINT, "context", "packages/p0"],
+    }
+    for size in SIZES + [(1_000_000, 5_000)] * options.million:
+        root = repository(*size)
+        if cost([LINT], root).status != 1:
+            sys.exit(f"lint missed the planted fault in {root}")
+        rounds = [{k: cost(c, root) for k, c in commands.items()} for _ in range(options.rounds)]
+        title = f"{size[0]:,} files, {size[1]:,} instruction files"
+        print(f"\n{title:<42} seconds     MB  lint / this")
+        for name in commands:
+            seconds = median(each[name].seconds for each in rounds)
+            peak = max(each[name].megabytes for each in rounds)
+            ratio = median(each["lint"].seconds / each[name].seconds for each in rounds)
+            print(f"  {name:<40}{seconds:8.3f} {peak:6.0f} {ratio:8.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
