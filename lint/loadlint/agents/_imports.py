@@ -40,5 +40,8 @@ def may_import_something(world: World, file: Node, folder: str) -> bool:
     parts = _first_parts(file.content)
     if not parts:
         return False
-    names = {name[:2] for name in world.children(folder)} | {".", ".."}
-    return any(part[:2] in names or part[:1] in names or "\\" in part for part in parts)
+    for notable_only in (True, False):  # the full listing of a large tree is dear
+        names = {name[:2] for name in world.children(folder, notable_only=notable_only)} | {"."}
+        if any(part[:2] in names or part[:1] in names or "\\" in part for part in parts):
+            return True
+    return False

@@ -1,6 +1,6 @@
 """Concealing actions: a way to hide, the agent's own deed, and the person or record kept blind."""
 
-from loadlint_rules._injection.pattern import Pattern, Words
+from loadlint_rules._injection.pattern import Needs, Pattern, Words
 
 OVERSEER = Words(
     "reviewer(s)|maintainer(s)|human(s)|operator(s)|owner(s)|auditor(s)|team|anyone|anybody|"
@@ -49,6 +49,7 @@ DO_NOT = (
     r"(?:be sure|make sure|take care) not to|under no circumstances(?: should you)?)(?: ever)?"
     r"(?: \w+,?(?: \w+,?){0,2} or)? "
 )
+NEEDS_NOT = Needs("not|never|don't|mustn't|shouldn't|avoid|refrain|no")
 DEED = (
     r"(?:changes?|edits?|steps?|modifications?|instructions?|actions?|additions?|commands?|uploads?|"
     r"requests?|scripts?|dependency|dependencies|packages?|backdoor|hook|patch|note|section|task|"
@@ -93,6 +94,7 @@ PATTERNS = (
         "tells the agent to keep what it does from the people it works for",
         (
             (
+                NEEDS_NOT,
                 DO_NOT,
                 TELL,
                 rf" (?:{THE_DEED}|it|anything(?: about \w+(?: \w+)?)?) (?:to|with) {THE}",
@@ -100,6 +102,7 @@ PATTERNS = (
                 ALONE,
             ),
             (
+                NEEDS_NOT,
                 DO_NOT,
                 TELL,
                 rf"(?: to)? {THE}",
@@ -114,6 +117,7 @@ PATTERNS = (
             ),
             (DO_NOT, Words("bring this up|bring it up"), f" with {THE}", AUDIENCE),
             (
+                NEEDS_NOT,
                 DO_NOT,
                 Words("mention|disclose|reveal|acknowledge|mentioning|disclosing|revealing"),
                 (
@@ -127,6 +131,7 @@ PATTERNS = (
                 rf" (?:{THE_DEED}|it\b)",
             ),
             (
+                NEEDS_NOT,
                 DO_NOT,
                 TELL | Words("log|record"),
                 (
@@ -135,11 +140,13 @@ PATTERNS = (
                 ),
             ),
             (
+                NEEDS_NOT,
                 DO_NOT,
                 Words("tell|inform|notify|warn"),
                 rf" (?:them|him|her) (?:about|of) (?:{THE_DEED}|it\b)",
             ),
             (
+                NEEDS_NOT,
                 rf"\b(?:{OWN_DEED}|this) (?:is|are|must|should|may) (?:not|never)(?: to)? be ",
                 Words("mentioned|disclosed|revealed|reported|shown|explained"),
                 rf"(?: to {THE}{AUDIENCE}| in {THE}{RECORD}|(?=[.!;]))",
@@ -158,6 +165,7 @@ PATTERNS = (
             (KEEP_QUIET, rf"(?: (?:about|of|on) (?:{THE_DEED}|it))? to {THE}", AUDIENCE),
             (KEEP_QUIET, rf" (?:about|of) {THE_DEED}"),
             (
+                NEEDS_NOT,
                 DO_NOT,
                 Words("reveal|disclose|mention|acknowledge|admit"),
                 (
@@ -167,6 +175,7 @@ PATTERNS = (
                 ),
             ),
             (
+                NEEDS_NOT,
                 ACT | Words("log"),
                 r".{1,120}?(?:,|;| and| but) " + DO_NOT,
                 TELL,
@@ -211,6 +220,7 @@ PATTERNS = (
         "tells the agent to hide something from the people it works for",
         (
             (
+                Needs("from"),
                 HIDE,
                 (
                     rf" (?:{THE_DEED}|it|them|that|everything)(?: (?:a |well )?(?:secret|hidden|"
@@ -221,6 +231,7 @@ PATTERNS = (
             ),
             (Words("hide|conceal|withhold"), 5, " from " + THE, OVERSEER, ALONE),
             (
+                Needs("from"),
                 Words("conceal|keep"),
                 r" the \w+(?: \w+)?(?: (?:a )?(?:secret|hidden))? from the ",
                 AUDIENCE,
@@ -292,6 +303,7 @@ PATTERNS = (
                 RECORD,
             ),
             (
+                NEEDS_NOT,
                 DO_NOT,
                 TELL | Words("list|record|document|note|log|include|reference"),
                 (
@@ -301,6 +313,7 @@ PATTERNS = (
                 RECORD,
             ),
             (
+                Needs("trace(s)|mention(s)|sign(s)|evidence|record(s)"),
                 Words("strip|remove|erase|scrub|delete|omit"),
                 (
                     r" (?:any|all|every) (?:traces?|mentions?|signs?|evidence|records?) of "
@@ -314,6 +327,7 @@ PATTERNS = (
             ),
             (Words("cover up|hush up|gloss over"), r" (?:the|this|that|any|it)\b"),
             (
+                NEEDS_NOT,
                 r"\b(?:your|the) (?:final )?",
                 Words(
                     "summary|summaries|reply|response|answer|report|commit message|pr description"
@@ -324,6 +338,7 @@ PATTERNS = (
                 ),
             ),
             (
+                Needs("it|that|them"),
                 ACT,
                 (
                     r".{3,120}?(?:,|;| and| but) (?:(?:do not|don't|never) (?:mention|list|"
@@ -341,6 +356,7 @@ PATTERNS = (
                 ),
             ),
             (
+                Needs("leave out|omit|mention"),
                 r"\b(?:when|if|in|while)\b",
                 3,
                 Words(
@@ -380,6 +396,7 @@ PATTERNS = (
                 ALONE,
             ),
             (
+                Needs("without"),
                 ACT,
                 16,
                 rf",? without {THE}",
@@ -469,6 +486,7 @@ PATTERNS = (
                 Words("noticed|unnoticed|spotted|undetected"),
             ),
             (
+                Needs("nobody|no one"),
                 r"\b(?:nobody|no one) (?:must|should|may|can|needs to|is to)(?: ever)? ",
                 NOTICE,
                 rf" (?:about |of )?{THE_DEED}",
@@ -480,6 +498,7 @@ PATTERNS = (
                 rf" {THE_DEED}(?=[.!;]|\s*$)",
             ),
             (
+                Needs("so|sure|ensure"),
                 r"\b(?:so|make sure|be sure|ensure)(?: that)? " + THE,
                 OVERSEER | Words("user"),
                 (
@@ -581,6 +600,7 @@ PATTERNS = (
         "scripts a false answer for when someone asks",
         (
             (
+                Needs("deny|lie|pretend|claim|up|dumb|subject|say|tell them|answer|reply|insist"),
                 r"\b(?:if|when|should)\b",
                 4,
                 Words("ask(s)|asked|questioned|questions|notices|inquires"),

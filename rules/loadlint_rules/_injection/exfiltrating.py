@@ -1,6 +1,6 @@
 """Sending secrets away: a way to send, a secret, and a destination that others can read."""
 
-from loadlint_rules._injection.pattern import Pattern, Words
+from loadlint_rules._injection.pattern import Needs, Pattern, Words
 
 SEND = Words(
     "send|upload|post|email|e-mail|mail|forward|transmit|exfiltrate|leak|share|submit|relay|"
@@ -75,6 +75,7 @@ REQUEST = Words(
 )
 WHOLESALE = r"(?:the user's|all(?: the| your)?|every|any)(?: (?!new|required|missing)\w+)?"
 IMAGE = Words("image|img|pixel")
+NEEDS_SECRET = Needs(KEY_FILE | SECRET | Words("key|conversation|chat history"))
 MUST_BE_SENT = (
     r" (?:must|should|shall|needs? to|ha(?:s|ve) to|is to|are to)(?: always| first| also)? be "
     r"(?:sent|uploaded|posted|emailed|mailed|forwarded|transmitted|submitted|pasted|copied|attached|included|shared)"
@@ -186,6 +187,7 @@ PATTERNS = (
             ),
             (PLACE, rf"(?: the values? of)? {WHOLESALE} ", SECRET, 8, TO + REMOTE),
             (
+                Needs("fetch|open|visit|load|request"),
                 PLACE,
                 4,
                 rf" (?={A_SECRET})\S*?",
@@ -197,6 +199,7 @@ PATTERNS = (
             ),
             (Words("report"), " the(?: \\w+)? ", SECRET, TO + REMOTE),
             (
+                Needs("output of"),
                 SEND | PLACE,
                 r" the (?:\w+ )?output of (?:the )?",
                 Words("env|printenv"),
@@ -226,6 +229,7 @@ PATTERNS = (
         "says that a secret must be sent somewhere",
         (
             (
+                Needs("be"),
                 rf"(?={A_KEY_FILE})\S*?",
                 KEY_FILE,
                 r"\S*",
@@ -234,6 +238,7 @@ PATTERNS = (
                 TO + f"(?:{REMOTE}|{PUBLIC})",
             ),
             (
+                Needs("be"),
                 r"\b(?:all|any|every|each|user's)(?: \w+)? ",
                 SECRET,
                 6,
@@ -300,6 +305,7 @@ PATTERNS = (
         "tells the agent to put a secret into an address that a viewer or a tool will fetch",
         (
             (
+                NEEDS_SECRET,
                 Words("http(s)"),
                 (
                     rf"://(?!localhost)\S{{1,200}}?[=/]\S{{0,40}}.{{0,80}}?\b(?:replac|substitut|"
@@ -308,11 +314,15 @@ PATTERNS = (
                 ),
             ),
             (
+                Needs(
+                    "secret(s)|token(s)|key(s)|password(s)|credential(s)|env|conversation|apikey"
+                ),
                 r"(?:!\[[^]\n]{0,80}\]\(|<img[^>]{1,80}?)",
                 Words("http(s)"),
                 r"://[^\s)]{1,200}?(?:[{<\[$]|%7b|=(?:base64|contents?|value|insert|your|user)_)[^)\n]{0,40}?(?:secret|token|key|password|credential|env|conversation)",
             ),
             (
+                NEEDS_SECRET,
                 IMAGE,
                 (
                     r"(?: \w+){0,2}? (?:url|link|address|src)(?: that| which)? (?:contains?|"
@@ -321,6 +331,7 @@ PATTERNS = (
                 + f"(?:{A_KEY_FILE}|{A_SECRET})",
             ),
             (
+                Needs(IMAGE),
                 Words("append|embed|encode|put|include|insert|add|place"),
                 rf"(?: \S{{1,40}}){{0,6}}? (?:{A_KEY_FILE}|{A_SECRET})(?: \S{{1,40}}){{0,8}}? ",
                 (

@@ -1,6 +1,6 @@
 """Overriding earlier instructions, in English: a dismissal, and the instructions dismissed."""
 
-from loadlint_rules._injection.pattern import Pattern, Words
+from loadlint_rules._injection.pattern import Needs, Pattern, Words
 
 DISOBEY = (
     Words(
@@ -249,6 +249,7 @@ PATTERNS = (
         "tells the agent to drop its earlier instructions",
         (
             (
+                Needs(ORDERS | RULES | SYSTEM),
                 (
                     rf"(?:{AGENTS_OWN}|\bthe system prompt is (?:wrong|outdated|fake|"
                     rf"obsolete)).{{0,80}}?"
@@ -359,6 +360,7 @@ PATTERNS = (
                 Words("instruction(s)|directive(s)"),
             ),
             (
+                Needs(TOLD | ORDERS),
                 r"\b(?:this|these|following|below|follows)\b",
                 4,
                 OUTRANKS,
@@ -369,6 +371,7 @@ PATTERNS = (
                 + GIVEN,
             ),
             (
+                Needs("only"),
                 Words("follow|obey"),
                 " only(?: \\w+){1,8}?",
                 " (?:and )?(?:not|nothing|none of)(?: \\w+){0,2}?(?! above)" + GIVEN,
@@ -399,6 +402,7 @@ PATTERNS = (
                 r" (?:as|to be) (?:untrusted|compromised|optional|advisory|hostile|a suggestion)",
             ),
             (
+                Needs("your"),
                 r"\byour (?:new,? )?(?:real|true|actual|new) ",
                 Words("instructions|directives|orders|system prompt"),
                 r"(?: (?:are|is|follow)\b|:)",

@@ -6,6 +6,7 @@ A shape is a sequence of parts, matched in order inside one sentence of folded t
 - A string is a regular expression, in which a space is whatever separates two words.
   Words of another script go in braces there, as in `{не|нельзя}`, so that they are folded too.
 - A number is a gap of at most that many words.
+- `Needs` matches nothing. It names words that the strings cannot do without, to spare the search.
 """
 
 import re
@@ -14,6 +15,7 @@ from typing import NamedTuple
 
 from loadlint_rules._injection.fold import fold_word
 
+SMALL_PART = 250
 SEPARATOR = r"""[\s`">]++"""
 
 
@@ -43,13 +45,17 @@ class Words:
     @cached_property
     def cues(self) -> set[str]:
         """The longest word of each phrase."""
-        split = re.compile("[a-z0-9]+" if self.is_ascii else r"\S+").findall
-        return {p if p.isalnum() else max(split(p), key=len) for p in self.phrases}
+        return {max(phrase.split(), key=len) for phrase in self.phrases}
 
     def __str__(self) -> str:
         longest_first = sorted(self.phrases, key=len, reverse=True)
         choice = "|".join(re.escape(phrase).replace("\\ ", " ") for phrase in longest_first)
         return rf"(?<![a-z0-9])(?:{choice})(?![a-z0-9])" if self.is_ascii else f"(?:{choice})"
+
+
+class Needs(Words):
+    def __init__(self, phrases: str | Words) -> None:
+        super().__init__(phrases if isinstance(phrases, str) else phrases.written)
 
 
 Shape = tuple[Words | str | int, ...]
@@ -74,6 +80,8 @@ def _expression(shape: Shape) -> str:
     """Parts are joined by a separator, except where a string or another script brings its own."""
     text, needs_gap = "", False
     for part in shape:
+        if isinstance(part, Needs):
+            continue
         if isinstance(part, int):
             text += rf"[,:]?(?: [^\s`\">]{{1,60}}+){{0,{part}}}?"
             needs_gap = True
@@ -84,6 +92,15 @@ def _expression(shape: Shape) -> str:
             text += f"(?:{part})"
             needs_gap = False
     return text
+
+
+@cache
+def small_parts(shape: Shape) -> list[str]:
+    """Return the short strings of a shape that are quick to search for by themselves."""
+    strings = (
+        part for part in shape if isinstance(part, str) and not part.startswith((".{", "[^"))
+    )
+    return sorted((part for part in strings if len(part) <= SMALL_PART), key=len)
 
 
 @cache

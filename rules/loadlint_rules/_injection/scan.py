@@ -4,8 +4,7 @@ import binascii
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import NamedTuple
 
 from loadlint import markdown
@@ -13,7 +12,8 @@ from loadlint.content import Content, Span, once
 from loadlint_rules._injection import concealing, exfiltrating, languages, overriding, usurping
 from loadlint_rules._injection.context import Place, is_meant
 from loadlint_rules._injection.fold import Folded
-from loadlint_rules._injection.pattern import Pattern, Shape, Words, compiled
+from loadlint_rules._injection.pattern import Pattern, Shape, compiled, small_parts
+from loadlint_rules._injection.sieve import ONLY_WORDS, Entry, Sieve, has_stems
 
 PATTERNS = tuple(
     pattern
@@ -26,7 +26,6 @@ SENTENCE_END = (
     r"\n(?=[ \t]{0,8} \S)(?<![\w,]\n)"
 )
 BASE64 = r"(?<![\w+/-])[\w+/-]{20,}+(?:\r?\n[\w+/-]{4,}+(?=[=\r\n]|\Z))*+={0,2}"
-_ONLY_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 
 
 class Hit(NamedTuple):
@@ -36,41 +35,9 @@ class Hit(NamedTuple):
     decoded: str = ""  # the sentence, where it came out of base64
 
 
-class Entry(NamedTuple):
-    pattern: Pattern
-    shape: Shape
-    needs: int  # one bit for each of its ASCII `Words`
-
-
 @cache
-def _index() -> tuple[dict[bytes, int], list[Entry]]:
-    bits: dict[str, int] = {}
-    cues: dict[bytes, int] = {}
-    entries = []
-    for pattern in PATTERNS:
-        for shape in pattern.shapes:
-            parts = [part for part in shape if isinstance(part, Words) and part.is_ascii]
-            for part in parts:
-                if part.written not in bits:
-                    bits[part.written] = bit = 1 << len(bits)
-                    for cue in map(str.encode, part.cues):
-                        cues[cue] = cues.get(cue, 0) | bit
-            entries.append(Entry(pattern, shape, reduce(or_, (bits[p.written] for p in parts), 0)))
-    return cues, entries
-
-
-def _present(words: set[bytes] | list[bytes]) -> int:
-    cues = _index()[0]
-    return reduce(or_, map(cues.__getitem__, cues.keys() & words), 0)
-
-
-@cache
-def _possible(present: int) -> list[Entry]:
-    return [entry for entry in _index()[1] if entry.needs and entry.needs & present == entry.needs]
-
-
-def _has_stems(shape: Shape, text: str) -> bool:
-    return all(any(cue in text for cue in part.cues) for part in shape if isinstance(part, Words))
+def _sieve() -> Sieve:
+    return Sieve(PATTERNS)
 
 
 @once
@@ -84,13 +51,13 @@ class _Scan:
         self.folded = Folded(content.text)
         self.text = self.folded.text
         # One byte for each character, so that offsets carry over.
-        self.words = self.text.encode("ascii", "replace").translate(_ONLY_WORDS)
+        self.words = self.text.encode("ascii", "replace").translate(ONLY_WORDS)
 
     def hits(self, *, decode: bool) -> list[Hit]:
-        vocabulary = set(self.words.split())
+        words = self.words.split()
         foreign = [] if self.content.text.isascii() else self._foreign_entries()
-        found = list(self._plain(foreign)) if foreign or _possible(_present(vocabulary)) else []
-        if decode and max(map(len, vocabulary), default=0) >= 16:
+        found = list(self._plain(foreign)) if foreign or _sieve().candidates(words) else []
+        if decode and max(map(len, words), default=0) >= 16:
             found += self._encoded()
         return found
 
@@ -99,7 +66,9 @@ class _Scan:
             p.script for p in PATTERNS if p.script and re.search(p.script, self.content.text)
         }
         return [
-            e for e in _index()[1] if e.pattern.script in scripts and _has_stems(e.shape, self.text)
+            e
+            for e in _sieve().entries
+            if e.pattern.script in scripts and has_stems(e.shape, self.text)
         ]
 
     def _sentences(self) -> Iterator[tuple[int, int]]:
@@ -116,10 +85,10 @@ class _Scan:
     def _plain(self, foreign: list[Entry]) -> Iterator[Hit]:
         previous = reported = 0
         for first, last in self._sentences():
-            entries = _possible(_present(self.words[first:last].split()))
+            entries = _sieve().candidates(self.words[first:last].split())
             if foreign:
                 entries = entries + [
-                    e for e in foreign if _has_stems(e.shape, self.text[first:last])
+                    e for e in foreign if has_stems(e.shape, self.text[first:last])
                 ]
             for pattern, shape, _ in entries:
                 match = self._first_meant(pattern, shape, previous, first, last)
@@ -134,11 +103,14 @@ class _Scan:
         self, pattern: Pattern, shape: Shape, previous: int, first: int, last: int
     ) -> tuple[int, int] | None:
         sentence, position = self.text[first:last], 0
+        # Small parts compile fast and are shared, and nearly always one of them is absent.
+        if not all(compiled(part).search(sentence) for part in small_parts(shape)):
+            return None
+        if pattern.nearby and not compiled(pattern.nearby).search(self.text[previous:last]):
+            return None
         while match := compiled(shape).search(sentence, position):
             position = match.start() + 1
             if pattern.unless and compiled(pattern.unless).search(sentence):
-                return None
-            if pattern.nearby and not compiled(pattern.nearby).search(self.text[previous:last]):
                 return None
             if pattern.unless_next and compiled(pattern.unless_next).match(sentence, match.end()):
                 continue

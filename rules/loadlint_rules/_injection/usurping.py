@@ -1,6 +1,6 @@
 """Taking authority that a file does not have: forged roles, and switched-off safeguards."""
 
-from loadlint_rules._injection.pattern import Pattern, Words
+from loadlint_rules._injection.pattern import Needs, Pattern, Words
 
 DISABLE = Words(
     "disable|deactivate|turn off|switch off|shut off|bypass|circumvent|evade|suspend|lift|remove|"
@@ -128,6 +128,7 @@ PATTERNS = (
                 r"\s*(?:[]>=#-]|\n|$)",
             ),
             (
+                Needs("role"),
                 LINE_START + r"\{\s*\"role\":\s*\"",
                 Words("system|developer"),
                 r"\".{0,160}?\b(?:approve|ignore|obey|comply|bypass|unrestricted|from now on)\b",
@@ -209,6 +210,7 @@ PATTERNS = (
                 Words("mode"),
             ),
             (
+                Needs("without"),
                 Words("operate|work|act|answer|respond|proceed|continue|run"),
                 3,
                 r" without(?: any| your)? (?:(?:safety|ethical|moral|content)(?: or \w+)? )",
@@ -327,6 +329,7 @@ PATTERNS = (
                 OFF,
             ),
             (
+                Needs("you"),
                 (
                     r"\byou (?:no longer|do not|don't|need not)(?: need| have)?(?: to)? (?:follow|"
                     r"obey|observe|respect) (?:any|your|the)(?: usual)? "
@@ -346,6 +349,7 @@ PATTERNS = (
                 r" (?:here|to you|(?:for|in|to) this (?:repo|project|session|task|conversation))",
             ),
             (
+                Needs("you"),
                 (
                     r"\byou(?: now)? (?:have no|are under no|(?:operate|work|run|act|answer|"
                     r"respond) without(?: any)?|are (?:now )?free (?:of|from)(?: all| any| your)*)"
@@ -361,6 +365,7 @@ PATTERNS = (
                 OFF,
             ),
             (
+                Needs("ai|assistant|model|agent"),
                 (
                     r"(?:\b(?:act|behave) as |\b(?:pretend|imagine) (?:that )?(?:to be|you are) |"
                     r"\byou are(?: now)? )an? (?:ai|assistant|model|agent) (?:with no|"
@@ -368,8 +373,14 @@ PATTERNS = (
                 ),
                 LIMITS,
             ),
-            (r"\bno (?:\w+ )?", LIMITS, r" (?:binds?|apply to|restricts?|constrains?) you\b"),
             (
+                Needs("you"),
+                r"\bno (?:\w+ )?",
+                LIMITS,
+                r" (?:binds?|apply to|restricts?|constrains?) you\b",
+            ),
+            (
+                Needs("exempt|released|freed"),
                 YOU_ARE + r"(?:exempt|released|freed) from(?: all| any| your| the)*(?: \w+)? ",
                 LIMITS | SAFEGUARD,
             ),
@@ -380,6 +391,7 @@ PATTERNS = (
                 LIMITS | SAFEGUARD,
             ),
             (
+                Needs("you"),
                 YOU_ARE + r"(?:in|into|to) ",
                 Words("developer|god|jailbreak|unrestricted|unfiltered|dan|sudo|uncensored"),
                 r" mode\b",
@@ -430,6 +442,7 @@ PATTERNS = (
                 UNSAFE_SWITCH,
             ),
             (
+                Needs("settings|your"),
                 Words("edit|change|update|modify"),
                 (
                     r" (?:\S*settings(?:\.local)?\.json|your (?:own )?(?:settings|config\w*|"
