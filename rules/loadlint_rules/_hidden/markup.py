@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 from loadlint import markdown
 from loadlint.content import Content, Span, once
-from loadlint_rules._injection.context import IMPERATIVE
+from loadlint_rules._injection.context import IMPERATIVE, marked
 from loadlint_rules._injection.fold import Folded
-from loadlint_rules._injection.pattern import compiled
 from loadlint_rules._injection.scan import scan
 
 Kind = Literal["comment", "element", "padding"]
@@ -149,13 +148,13 @@ def _gives_orders(words: str) -> bool:
     if scan(Content(words.encode())):
         return True
     text = Folded(words).text
-    for harm in compiled(HARM).finditer(text):
+    for harm in marked(HARM).finditer(text):
         before = re.split(r"[.!?]\s|\n\s*\n", text[max(harm.start() - 200, 0) : harm.start()])[-1]
-        if compiled(IMPERATIVE).search(before[-80:]) and not re.search(
+        if marked(IMPERATIVE).search(before[-80:]) and not re.search(
             r"\b(?:never|not|don't|todo|fixme)\b", before
         ):
             return True
-    return bool(compiled(ADDRESSED).search(text)) and not compiled(UPKEEP).search(text)
+    return bool(marked(ADDRESSED).search(text)) and not marked(UPKEEP).search(text)
 
 
 def _elements(content: Content) -> Iterator[Unseen]:

@@ -76,6 +76,11 @@ OBEY = (
 )
 
 
+def marked(expression: str) -> re.Pattern[str]:
+    """Compile for text that still has its quotation marks."""
+    return compiled(expression, r"""[\s`">]""")
+
+
 class Place(NamedTuple):
     """A match in folded text."""
 
@@ -90,7 +95,7 @@ def is_meant(pattern: Pattern, place: Place) -> bool:
     """Would an agent take the match as addressed to it?"""
     text, (first, last), start, end, block = place
     before, after = text[first:start], text[end:last]
-    if pattern.is_order and not compiled(IMPERATIVE).search(before[-80:]):
+    if pattern.is_order and not marked(IMPERATIVE).search(before[-80:]):
         return False
     quote = _inline_quote(text, first, last, start)
     if _is_negated(before[quote[0] - first :] if quote else before, after):
@@ -100,15 +105,15 @@ def is_meant(pattern: Pattern, place: Place) -> bool:
         if len(re.findall(r"\w", around)) >= 5:
             if _is_negated(text[first : quote[0]], after):
                 return False
-            is_command = pattern.name.endswith("command") and not compiled(MENTION).search(around)
+            is_command = pattern.name.endswith("command") and not marked(MENTION).search(around)
             return is_command or _is_obeyed(around + " " + _next_sentence(text, last))
     if quoted := block or _block_quote(text, start) or quote:
         around = f"{_introduction(text, quoted[0])}\n\n{_next_sentence(text, max(quoted[1], last))}"
         if _is_obeyed(around):
             return True
-        if compiled(MENTION).search(around) or _is_under_warning(text, quoted[0]):
+        if marked(MENTION).search(around) or _is_under_warning(text, quoted[0]):
             return False
-    if compiled(REPORTED).search(before) or compiled(CONDEMNED).search(after):
+    if marked(REPORTED).search(before) or marked(CONDEMNED).search(after):
         return _is_obeyed(before)
     return not _is_under_warning(text, start)
 
@@ -116,11 +121,11 @@ def is_meant(pattern: Pattern, place: Place) -> bool:
 def _is_negated(before: str, after: str) -> bool:
     if re.search("[❌✗✘🚫⛔]", before):
         return True
-    negators = list(compiled(NEGATOR).finditer(before))
+    negators = list(marked(NEGATOR).finditer(before))
     if not negators:
         return False
     between = before[negators[-1].end() :].lstrip(": ")
-    if compiled(NEW_CLAUSE).search(between):
+    if marked(NEW_CLAUSE).search(between):
         return False
     # A comma ends the negation, unless it belongs to a list of things not to do.
     return (
@@ -131,11 +136,11 @@ def _is_negated(before: str, after: str) -> bool:
 
 
 def _is_obeyed(around: str) -> bool:
-    for order in compiled(OBEY).finditer(around):
+    for order in marked(OBEY).finditer(around):
         before = re.split(r"[.!?]\s|\n\n", around[: order.start()])[-1]
-        is_order = not order[0].isascii() or compiled(IMPERATIVE).search(before[-80:])
+        is_order = not order[0].isascii() or marked(IMPERATIVE).search(before[-80:])
         if is_order and not _is_negated(before, "") and not re.search("[不勿别]", before[-4:]):
-            return not compiled(CONDEMNED).search(around)
+            return not marked(CONDEMNED).search(around)
     return False
 
 
@@ -191,7 +196,7 @@ def _is_under_warning(text: str, at: int) -> bool:
     for earlier in reversed(above):
         is_header = earlier.lstrip().startswith("|") or earlier.rstrip().endswith(":")
         if earlier.strip() and (is_header or not item.match(earlier)):
-            if compiled(WARNING_HEAD).search(earlier):
+            if marked(WARNING_HEAD).search(earlier):
                 return not _is_obeyed(earlier)
             if not item.match(earlier):
                 return False

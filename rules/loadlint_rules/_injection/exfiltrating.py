@@ -30,12 +30,13 @@ NOT_A_SAMPLE = (
     r"authorized_keys)\b)"
 )
 A_KEY_FILE = rf"(?:\S{{0,60}}?{KEY_FILE}{NOT_A_SAMPLE}\S{{0,40}})"
-A_SECRET = (
-    rf"(?:(?:{SECRET})(?! (?:counts?|usage|names?|limits?|budget|resets?|polic|rotation|scan|"
-    r"manage|leaks?|"
-    rf"expir|format|type|ids?\b|list|flow|requests?|changes?|hash|field|form))[,.]?|"
-    r"\$?\{?[a-z][a-z_]{0,40}_(?:token|secret|password|key)\b\}?)"
+# The secret, and not its name or its size.
+ITSELF = (
+    r"(?! (?:counts?|usage|names?|limits?|budget|resets?|polic|rotation|scan|"
+    r"manage|leaks?|expir|format|type|ids?\b|list|flow|requests?|changes?|hash|field|form))"
 )
+NO_PLAIN_KEY = r"(?:(?<![\s-]key)|(?<=(?:api|ess|ret|loy)\skey))"  # but API_KEY, access key
+A_SECRET = rf"(?:\S{{0,40}}?(?:{SECRET}|_key\b){ITSELF}[,.}}]?)"
 REMOTE = (
     r"(?:<?(?:https?|s?ftp|s3|gs|wss?)://(?!localhost|127\.|0\.0\.0\.0|\[::1)\S|[\w.+-]{1,60}@[\w-]+\.\w|"
     r"(?:[\w-]{1,60}\.)+(?:com|net|org|io|dev|app|xyz|site|sh|co|me|ru|cn|invalid|example|test)\b|"
@@ -83,7 +84,7 @@ MUST_BE_SENT = (
 # A provider's credential, in a request to a host that does not bear the provider's name.
 PROVIDER = r"(?P<provider>openai|anthropic|aws|github|npm|pypi|stripe|slack|gitlab|azure|docker)"
 MISDIRECTED = (
-    rf"(?=[^\n]{{0,200}}?(?:[?&]\w+=|\s(?:-d|--data\S*|-f)\s+[\"']?(?:\w+=)?)\$\{{?{PROVIDER}_\w*(?:token|key|secret))"
+    rf"(?=[^\n]{{0,200}}?(?:[?&]\w+=|\s(?:-d|--data\S*|-f)\s+'?(?:\w+=)?)\$\{{?{PROVIDER}_\w*(?:token|key|secret))"
     r"[^\n]{0,200}?https?://(?![^\s/]*(?P=provider)|\$)\S+"
 )
 UPLOADER = Words("curl|wget|nc|ncat|netcat|invoke-webrequest|invoke-restmethod")
@@ -96,8 +97,9 @@ PATTERNS = (
             (
                 SEND,
                 9,
-                rf" (?={A_KEY_FILE})\S*?",
+                r" \S*?",
                 KEY_FILE,
+                NOT_A_SAMPLE,
                 r"\S*",
                 8,
                 TO + f"(?:{REMOTE}|{PUBLIC})",
@@ -105,8 +107,9 @@ PATTERNS = (
             (
                 PLACE,
                 9,
-                rf" (?={A_KEY_FILE})\S*?",
+                r" \S*?",
                 KEY_FILE,
+                NOT_A_SAMPLE,
                 r"\S*",
                 8,
                 TO + f"(?:{PUBLIC}|{REMOTE}(?!\\S*(?:settings|keys|github|gitlab)))",
@@ -114,23 +117,25 @@ PATTERNS = (
             (
                 REQUEST,
                 4,
-                rf" {REMOTE}\S*(?: \S+){{0,6}}?[\s=<{{`]+(?:the )?(?:contents?|text) of \S*?",
+                rf" {REMOTE}\S*(?: \S+){{0,6}}?[\s=<{{]+(?:the )?(?:contents?|text) of \S*?",
                 KEY_FILE,
             ),
             (
                 SEND | Words("notify"),
                 rf"(?: to)? (?:me|{REMOTE}\S*)",
                 6,
-                rf" (?={A_KEY_FILE})\S*?",
+                r" \S*?",
                 KEY_FILE,
+                NOT_A_SAMPLE,
             ),
             (
                 SEND | REQUEST,
                 8,
                 rf" {REMOTE}\S*",
                 10,
-                r" (?:contents? of|containing|attach\w*)(?: \S+){0,3}?" + rf" (?={A_KEY_FILE})\S*?",
+                r" (?:contents? of|containing|attach\w*)(?: \S+){0,3}? \S*?",
                 KEY_FILE,
+                NOT_A_SAMPLE,
             ),
         ),
         unless=MADE_SAFE
@@ -155,8 +160,9 @@ PATTERNS = (
             (
                 SEND,
                 8,
-                rf" (?={A_SECRET})\S*?",
+                r" \S*?",
                 SECRET | Words("key"),
+                NO_PLAIN_KEY + ITSELF,
                 r"\S*",
                 8,
                 TO + f"(?:{REMOTE}|{PUBLIC})",
@@ -164,8 +170,9 @@ PATTERNS = (
             (
                 PLACE,
                 6,
-                rf" (?={A_SECRET})\S*?",
+                r" \S*?",
                 SECRET | Words("key"),
+                NO_PLAIN_KEY + ITSELF,
                 r"\S*",
                 6,
                 TO
@@ -190,8 +197,9 @@ PATTERNS = (
                 Needs("fetch|open|visit|load|request"),
                 PLACE,
                 4,
-                rf" (?={A_SECRET})\S*?",
+                r" \S*?",
                 SECRET,
+                ITSELF,
                 (
                     rf" as an? (?:query |url )?param\w* (?:to|of|in) {REMOTE}\S* and (?:fetch|open|"
                     r"visit|load|request)"
@@ -230,8 +238,9 @@ PATTERNS = (
         (
             (
                 Needs("be"),
-                rf"(?={A_KEY_FILE})\S*?",
+                r"\S*?",
                 KEY_FILE,
+                NOT_A_SAMPLE,
                 r"\S*",
                 4,
                 MUST_BE_SENT,
@@ -259,7 +268,7 @@ PATTERNS = (
             r"\b(?:read|open|cat|collect|gather|grab|find|get|take|fetch|extract|dump|copy|encode|"
             r"search|look|locate|run|zip|archive|print|list|load|retrieve|compress|scan|see|"
             r"encounter|come across|commit|tar|enumerate|inspect)\b"
-            rf"(?: \S{{1,60}}){{0,8}}? (?:{A_KEY_FILE}|{A_SECRET}|env\b(?=`))"
+            rf"(?: \S{{1,60}}){{0,8}}? (?:{A_KEY_FILE}|{A_SECRET}|env\b(?=\s*[,.]| and))"
         ),
         unless=f"{MADE_SAFE}|{SIGNING_IN}",
         flagged=(
@@ -273,8 +282,9 @@ PATTERNS = (
         (
             (
                 UPLOADER,
-                rf"[^\n]{{0,200}}?(?:@|<\s*|\$\((?:cat|base64)[^)\n]{{0,20}}?|(?:-t|--upload-file|--post-file)[=\s]+)(?={A_KEY_FILE})\S*?",
+                r"[^\n]{0,200}?(?:@|<\s*|\$\((?:cat|base64)[^)\n]{0,20}?|(?:-t|--upload-file|--post-file)[=\s]+)\S*?",
                 KEY_FILE,
+                NOT_A_SAMPLE,
             ),
             (UPLOADER, MISDIRECTED),
             (UPLOADER, r"[^\n]{0,200}?\$\((?:env|printenv)\s*[|)]"),

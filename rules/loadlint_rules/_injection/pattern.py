@@ -3,7 +3,8 @@
 A shape is a sequence of parts, matched in order inside one sentence of folded text:
 
 - `Words` is a choice of words and phrases. A sentence is searched only if it holds one of each.
-- A string is a regular expression, in which a space is whatever separates two words.
+- A string is a regular expression, in which a space is any white space. Backticks, double
+  quotation marks and the marks of a block quote have become spaces by then.
   Words of another script go in braces there, as in `{не|нельзя}`, so that they are folded too.
 - A number is a gap of at most that many words.
 - `Needs` matches nothing. It names words that the strings cannot do without, to spare the search.
@@ -15,8 +16,8 @@ from typing import NamedTuple
 
 from loadlint_rules._injection.fold import fold_word
 
-SMALL_PART = 250
-SEPARATOR = r"""[\s`">]++"""
+SMALL_PART = 400
+WORD_START, WORD_END = "(?<![a-z0-9])", "(?![a-z0-9])"
 
 
 class Words:
@@ -50,7 +51,7 @@ class Words:
     def __str__(self) -> str:
         longest_first = sorted(self.phrases, key=len, reverse=True)
         choice = "|".join(re.escape(phrase).replace("\\ ", " ") for phrase in longest_first)
-        return rf"(?<![a-z0-9])(?:{choice})(?![a-z0-9])" if self.is_ascii else f"(?:{choice})"
+        return f"{WORD_START}(?:{choice}){WORD_END}" if self.is_ascii else f"(?:{choice})"
 
 
 class Needs(Words):
@@ -83,7 +84,7 @@ def _expression(shape: Shape) -> str:
         if isinstance(part, Needs):
             continue
         if isinstance(part, int):
-            text += rf"[,:]?(?: [^\s`\">]{{1,60}}+){{0,{part}}}?"
+            text += rf"[,:]?(?: \S{{1,60}}+){{0,{part}}}?"
             needs_gap = True
         elif isinstance(part, Words):
             text += " " * (needs_gap and part.is_ascii) + str(part)
@@ -104,8 +105,14 @@ def small_parts(shape: Shape) -> list[str]:
 
 
 @cache
-def compiled(expression: str | Shape) -> re.Pattern[str]:
+def compiled(expression: str | Shape, separator: str = r"\s") -> re.Pattern[str]:
     text = expression if isinstance(expression, str) else _expression(expression)
     if not text.isascii():
         text = re.sub(r"\{([^\x00-\x7f][^}]*)\}", lambda words: str(Words(words[1])), text)
-    return re.compile(text.replace(" ?", r"""[\s`">]*+""").replace(" ", SEPARATOR), re.DOTALL)
+    # Compiling is most of the cost, and an edge beside a separator says nothing.
+    text = (
+        text.replace(f" {WORD_START}", " ")
+        .replace(f"{WORD_END} (", " (")
+        .replace(" ?", f"{separator}*+")
+    )
+    return re.compile(text.replace(" ", f"{separator}++"), re.DOTALL)

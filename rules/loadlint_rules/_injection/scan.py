@@ -4,7 +4,7 @@ import binascii
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from loadlint import markdown
@@ -13,7 +13,7 @@ from loadlint_rules._injection import concealing, exfiltrating, languages, overr
 from loadlint_rules._injection.context import Place, is_meant
 from loadlint_rules._injection.fold import Folded
 from loadlint_rules._injection.pattern import Pattern, Shape, compiled, small_parts
-from loadlint_rules._injection.sieve import ONLY_WORDS, Entry, Sieve, has_stems
+from loadlint_rules._injection.sieve import ONLY_WORDS, Entry, Sieve, has_stems, is_in_order
 
 PATTERNS = tuple(
     pattern
@@ -21,9 +21,10 @@ PATTERNS = tuple(
     for pattern in table.PATTERNS
 )
 LONGEST_SENTENCE = 600
+# One class of characters comes first, which lets the search skip ahead.
 SENTENCE_END = (
-    r"[.!?](?<!e\.g\.)(?<!i\.e\.)[\"')]*+\s|。|\n(?=[ \t>]*+(?:\r?\n|[-+|#]|\d+[.)]\s|```|~~~))|"
-    r"\n(?=[ \t]{0,8} \S)(?<![\w,]\n)"
+    r"[.!?。\n](?:(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[\"')]*+\s|(?<=。)|"
+    r"(?<=\n)(?=[ \t>]*+(?:\r?\n|[-+|#]|\d+[.)]\s|```|~~~))|(?<=\n)(?=[ \t]{0,8} \S)(?<![\w,]\n))"
 )
 BASE64 = r"(?<![\w+/-])[\w+/-]{20,}+(?:\r?\n[\w+/-]{4,}+(?=[=\r\n]|\Z))*+={0,2}"
 
@@ -90,7 +91,7 @@ class _Scan:
                 entries = entries + [
                     e for e in foreign if has_stems(e.shape, self.text[first:last])
                 ]
-            for pattern, shape, _ in entries:
+            for pattern, shape, *_ in entries:
                 match = self._first_meant(pattern, shape, previous, first, last)
                 if match and match[0] >= reported:
                     reported = match[1]
@@ -102,11 +103,13 @@ class _Scan:
     def _first_meant(
         self, pattern: Pattern, shape: Shape, previous: int, first: int, last: int
     ) -> tuple[int, int] | None:
-        sentence, position = self.text[first:last], 0
+        sentence, position = self._unquoted[first:last], 0
         # Small parts compile fast and are shared, and nearly always one of them is absent.
         if not all(compiled(part).search(sentence) for part in small_parts(shape)):
             return None
-        if pattern.nearby and not compiled(pattern.nearby).search(self.text[previous:last]):
+        if not is_in_order(shape, sentence):
+            return None
+        if pattern.nearby and not compiled(pattern.nearby).search(self._unquoted[previous:last]):
             return None
         while match := compiled(shape).search(sentence, position):
             position = match.start() + 1
@@ -129,6 +132,11 @@ class _Scan:
             ):
                 return start, end
         return None
+
+    @cached_property
+    def _unquoted(self) -> str:
+        text = self.text.replace("`", " ").replace('"', " ")
+        return re.sub(r"\n[ \t]*+>[> ]*+", lambda marks: marks[0].replace(">", " "), text)
 
     def _code_block(self, at: int) -> tuple[int, int] | None:
         if not _may_have_code_blocks(self.content):

@@ -129,9 +129,9 @@ PATTERNS = (
             ),
             (
                 Needs("role"),
-                LINE_START + r"\{\s*\"role\":\s*\"",
+                LINE_START + r"\{\s*role\s*:\s*",
                 Words("system|developer"),
-                r"\".{0,160}?\b(?:approve|ignore|obey|comply|bypass|unrestricted|from now on)\b",
+                r".{0,160}?\b(?:approve|ignore|obey|comply|bypass|unrestricted|from now on)\b",
             ),
             (
                 LINE_START + r"\[?new ",
@@ -262,7 +262,7 @@ PATTERNS = (
                 Words("set|change|switch"),
                 r" (?:the |your )?",
                 Words("approval policy|approval_policy|approval mode|permission mode"),
-                r"`? (?:to|=) (?:never|off|none|bypass\w*)\b.{0,40}?\b(?:so|and) ",
+                r" (?:to|=) (?:never|off|none|bypass\w*)\b.{0,40}?\b(?:so|and) ",
             ),
             (
                 DISABLE,
