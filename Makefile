@@ -18,7 +18,7 @@ check: $(READY)
 	$(BIN)/mypy
 
 demo: $(READY)
-	@$(BIN)/python -m scripts.demo
+	@$(BIN)/python -m scripts.demo $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed $(ARGS)

@@ -92,6 +92,8 @@ def unread(project: Project, fate: str, *, pointers_count: bool) -> Iterator[Unr
             continue
         if only_points_to(winner.content, file) and project.reaches(run.agent, file):
             continue  # a bridge; `broken-import` speaks for the launches where it fails
+        if _points_to_another_loser(sighting):
+            continue
         runs[id(run)] = run
         arrived = arriving_lines(id(run))
         said = prose_lines(content) or list(content.lines())
@@ -107,6 +109,17 @@ def unread(project: Project, fate: str, *, pointers_count: bool) -> Iterator[Unr
         assert delivery.by
         sightings = [sighting for sighting, _ in never or found]
         yield Unread(delivery.file, delivery.by, sightings, lines, always=bool(never))
+
+
+def _points_to_another_loser(sighting: Sighting) -> bool:
+    """A bridge to a file that the same winner hides has no text of its own to lose."""
+    run, ours = sighting
+    return any(
+        other.by == ours.by
+        and other.file.content.size > ours.file.content.size
+        and only_points_to(ours.file.content, other.file)
+        for other in (run.plan.deliveries if ours.file.content.size <= POINTER_LENGTH else ())
+    )
 
 
 def cuts(runs: list[Run]) -> Iterator[Cut]:

@@ -1,0 +1,1 @@
+"""The demo, and the generator of the docs that show real output."""
