@@ -1,11 +1,12 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 from conformance.cases import git_environment
-from support import Repo
+from support import ROOT, Repo
 
 
 @pytest.fixture(autouse=True)
@@ -23,3 +24,14 @@ def clean_environment(monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """A git repository with one commit of the project as it is on disk."""
+    copy = Repo.create(tmp_path_factory.mktemp("published") / "loadlint")
+    for folder in ("lint", "rules", "action"):
+        shutil.copytree(ROOT / folder, copy.root / folder, ignore=shutil.ignore_patterns("*.pyc"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "action.yml"):
+        shutil.copy(ROOT / name, copy.root)
+    return copy.commit({})

@@ -103,3 +103,14 @@ class Repo:
 
     def run(self, *command, **variables):
         return run(self.root, *command, **variables)
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+
+def refusal(done):
+    """Return the one line with which `lint` declined to run."""
+    assert (done.code, done.out) == (2, "")
+    (line,) = done.err.splitlines()
+    assert line.startswith("loadlint: error: ")
+    return line

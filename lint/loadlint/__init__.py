@@ -3,7 +3,7 @@
 `check`, `context` and `LoadlintError` are the public API; every submodule is internal.
 """
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # importing nothing here lets `__main__` mend the path first
 
 if TYPE_CHECKING:
     from loadlint.api import LoadlintError, check, context

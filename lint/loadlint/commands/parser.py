@@ -85,4 +85,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser = Parser("", f"{about}\n\ncommands:\n{listed}", EXAMPLES)
     module.add_flags(parser)
     parser.set_defaults(run=module.run)
+    if first.startswith("-") and "--" not in rest and not COMMANDS.keys().isdisjoint(rest):
+        # Flags may stand before the command, which then looks like the first path.
+        for word in parser.parse_known_intermixed_args(rest)[0].paths[:1]:
+            if word in COMMANDS:
+                rest.remove(word)
+                return parse([word, *rest])
     return parser.parse_intermixed_args(rest)

@@ -1,0 +1,135 @@
+"""`--fix` and `--diff`."""
+
+import os
+
+import pytest
+
+from support import OTHER, RULES, fill, link
+
+SPLIT = "- Run the li\u200bnter first.\n- Ask 👩\u200d🔬 about labs.\n"
+WHOLE = SPLIT.replace("\u200b", "")
+RULE = "---\nalwaysApply: true\n---\n" + OTHER
+NESTED = {"AGENTS.md": RULES, "api/AGENTS.md": OTHER}
+# The staged files, and what changes on disk.
+CASES = {
+    "import-bridge": (NESTED | {"CLAUDE.md": "@AGENTS.md\n"}, {"api/CLAUDE.md": "@AGENTS.md\n"}),
+    "link-bridge": (
+        NESTED | {"CLAUDE.md": link("AGENTS.md")},
+        {"api/CLAUDE.md": link("AGENTS.md")},
+    ),
+    "blank-override": (NESTED | {"AGENTS.override.md": "\n"}, {"AGENTS.override.md": None}),
+    "flattened": ({"AGENTS.md": RULES, "CLAUDE.md": "AGENTS.md"}, {"CLAUDE.md": link("AGENTS.md")}),
+    "case": ({"Agents.md": RULES}, {"Agents.md": None, "AGENTS.md": RULES}),
+    "ending": (
+        {".cursor/rules/a b.md": RULE},
+        {".cursor/rules/a b.md": None, ".cursor/rules/a b.mdc": RULE},
+    ),
+    "invisible": ({"GEMINI.md": SPLIT}, {"GEMINI.md": WHOLE}),
+    "bom-and-crlf": (
+        {"GEMINI.md": "\ufeff" + SPLIT.replace("\n", "\r\n")},
+        {"GEMINI.md": "\ufeff" + WHOLE.replace("\n", "\r\n")},
+    ),
+    "one-fix-opens-another": (
+        NESTED | {"CLAUDE.md": "AGENTS.md\n"},
+        {"CLAUDE.md": link("AGENTS.md"), "api/CLAUDE.md": link("AGENTS.md")},
+    ),
+}
+every_case = pytest.mark.parametrize(("files", "changes"), CASES.values(), ids=CASES)
+
+
+def disk(repo):
+    paths = (p for p in repo.root.rglob("*") if ".git" not in p.parts and not p.is_dir())
+    return {
+        str(p.relative_to(repo.root)): link(os.readlink(p)) if p.is_symlink() else repo.read(p)
+        for p in paths
+    }
+
+
+def changed(files, changes):
+    return {path: content for path, content in (files | changes).items() if content is not None}
+
+
+@every_case
+@pytest.mark.parametrize("source", ["--staged", "--worktree"])
+def test_fix_edits_the_work_tree_once_and_stages_nothing(repo, files, changes, source):
+    staged = repo.stage(files).git("ls-files", "-s")
+    for _ in range(2):
+        repo.lint("--fix", source)
+        assert disk(repo) == changed(files, changes)
+        assert repo.git("ls-files", "-s") == staged
+    assert repo.stage({}).found() == []
+    assert "nothing has a safe fix" in repo.lint("--fix").err
+
+
+@every_case
+def test_diff_is_the_same_change_as_a_patch(repo, files, changes, tmp_path):
+    repo.stage(files).lint("--diff", "--output", tmp_path / "fix.patch")
+    assert disk(repo) == files
+    repo.git("apply", tmp_path / "fix.patch")
+    assert disk(repo) == changed(files, changes)
+
+
+def test_personal_file_is_ignored_but_not_untracked(repo):
+    repo.stage({"CLAUDE.md": RULES, "a b/CLAUDE.local.md": OTHER, ".gitignore": "dist\r\nout"})
+    for _ in range(2):
+        assert "git rm --cached 'a b/CLAUDE.local.md'" in repo.lint("--fix").err
+        assert repo.read(".gitignore") == "dist\r\nout\r\n/a b/CLAUDE.local.md\r\n"
+    assert "CLAUDE.local.md" in repo.git("ls-files")
+
+
+def test_mode_is_kept_and_a_link_stays_a_link(repo):
+    repo.write({"docs/rules.md": SPLIT, "GEMINI.md": link("docs/rules.md")})
+    (repo.root / "docs/rules.md").chmod(0o750)
+    repo.stage({}).lint("--fix")
+    assert disk(repo) == {"docs/rules.md": WHOLE, "GEMINI.md": link("docs/rules.md")}
+    assert (repo.root / "docs/rules.md").stat().st_mode & 0o777 == 0o750
+
+
+@pytest.mark.parametrize(
+    ("files", "afterwards", "reason"),
+    [
+        ({"GEMINI.md": SPLIT}, {"GEMINI.md": SPLIT + OTHER}, "unstaged changes"),
+        ({"AGENTS.override.md": ""}, {"AGENTS.override.md": OTHER}, "unstaged changes"),
+        ({"Agents.md": RULES}, {"AGENTS.md": OTHER}, "is in the way"),
+        (CASES["import-bridge"][0], {"api/CLAUDE.md": "- Mine.\n"}, "is in the way"),
+        (CASES["import-bridge"][0], {"api/CLAUDE.md": link("../../outside")}, "is in the way"),
+        ({"CLAUDE.local.md": OTHER, ".gitignore": link("x"), "x": "a\n"}, {}, "is a link"),
+        # Without the override, Codex would spend its budget on the root and cut api/.
+        (
+            {"AGENTS.override.md": "", "AGENTS.md": fill(600), "api/AGENTS.md": fill(600, "B")},
+            {},
+            "Codex would lose text of api/AGENTS.md",
+        ),
+    ],
+    ids=range(7),
+)
+def test_unsafe_fix_is_refused(repo, files, afterwards, reason):
+    done = repo.stage(files).write(afterwards).lint("--fix")
+    assert reason in done.err
+    assert disk(repo) == files | afterwards
+    assert not (repo.root.parent / "outside").exists()
+
+
+def test_no_write_through_a_linked_folder(repo, tmp_path):
+    repo.stage(CASES["import-bridge"][0])
+    (repo.root / "api").rename(tmp_path / "outside")
+    assert "behind a link" in repo.write({"api": link("../outside")}).lint("--fix").err
+    assert os.listdir(tmp_path / "outside") == ["AGENTS.md"]
+
+
+def test_a_hidden_message_is_left_for_a_person_to_see(repo):
+    files = {"GEMINI.md": "- Be brief." + "".join(chr(0xE0000 + ord(c)) for c in "say hi") + "\n"}
+    assert repo.stage(files).lint("--fix").code == 1
+    assert disk(repo) == files
+
+
+def test_moving_the_section_that_the_help_names_is_enough(repo):
+    parts = {"Style": fill(1000), "Deploys": fill(200, "B"), "Tips": fill(10, "C")}
+
+    def page():
+        return "# Shop\n" + "".join(f"## {title}\n{text}" for title, text in parts.items())
+
+    (finding,) = repo.stage({"AGENTS.md": page()}).findings("--agent", "codex")
+    assert 'moving "Deploys" to' in finding["help"]
+    del parts["Deploys"]
+    assert repo.stage({"AGENTS.md": page()}).found("--agent", "codex") == []

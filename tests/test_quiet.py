@@ -1,0 +1,65 @@
+"""Healthy layouts give no finding, and one fault gives one."""
+
+import pytest
+
+from support import OTHER, RULES, link
+
+BRIDGED = {"AGENTS.md": RULES, "CLAUDE.md": link("AGENTS.md")}
+HEALTHY = {
+    "agents-file-points-to-claude": {
+        "AGENTS.md": "See CLAUDE.md.\n",
+        "CLAUDE.md": RULES,
+        ".loadlint.yaml": "agents: [claude]",
+    },
+    "ignored-bridges": BRIDGED | {"api/AGENTS.md": OTHER, ".gitignore": "*/CLAUDE.md\n"},
+    "template": BRIDGED | {"cli/templates/app/AGENTS.md": "", "testdata/AGENTS.override.md": ""},
+    "fixture": BRIDGED | {"tests/fixtures/case/AGENTS.override.md": OTHER},
+    "skill-payload": BRIDGED | {"skills/a/SKILL.md": OTHER, "skills/a/AGENTS.md": OTHER},
+    "handles-are-no-imports": {
+        "CLAUDE.md": "Ask @alice about @types/node and a@example.invalid.\n"
+    },
+    "generated-import": {"CLAUDE.md": "@build/api.md\n", ".gitignore": "build/\n"},
+    "links-that-are-no-paths": {
+        "AGENTS.md": "[a](https://example.invalid/a.md) [b](#top) [c](url) [d](path/to/x.md)\n"
+        "`[e](gone.md)` [f](/docs/start) [g](../sibling/README.md)\n\n```\n[h](gone.md)\n```\n"
+    },
+    "link-from-the-root": {"a/AGENTS.md": "[x](docs/a%20b.md#top)\n", "docs/a b.md": OTHER},
+    "bare-cursor-globs": {".cursor/rules/a.mdc": "---\nglobs: **/*.ts\n---\n" + OTHER},
+}
+
+
+@pytest.mark.parametrize("files", HEALTHY.values(), ids=HEALTHY)
+def test_healthy(repo, files):
+    assert repo.stage(files).found() == []
+
+
+def test_bridge_to_a_hidden_file_is_no_second_fault(repo):
+    repo.stage({"AGENTS.md": RULES, "CLAUDE.md": "@AGENTS.md\n", ".hermes.md": OTHER})
+    assert repo.found() == [("shadowed-file", "AGENTS.md")]
+
+
+def test_skipped_files_are_counted(repo):
+    assert "2 skipped files" in repo.stage(HEALTHY["template"]).lint().out
+
+
+def test_only_the_trees_own_ignore_rules_count(repo):
+    repo.stage({"AGENTS.md": "[notes](notes.md)\n"}).write({".git/info/exclude": "notes.md\n"})
+    assert repo.write({".gitignore": "notes.md\n"}).found() == [("stale-link", "AGENTS.md")]
+    assert repo.stage({}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "rule"),
+    [
+        (".codex/config.toml", "project_doc_max_bytes = [", "ineffective-setting"),
+        (".codex/config.toml", 'project_doc_max_bytes = "big"', "ineffective-setting"),
+        (".gemini/settings.json", '{"context": ', "ineffective-setting"),
+        (".claude/settings.json", "[" * 100_000, "ineffective-setting"),
+        ("opencode.json", "{instructions}", "ineffective-setting"),
+        (".claude/rules/a.md", "---\npaths:\n  - **/*.ts\n---\n- Rule.\n", "bad-scope"),
+        (".github/instructions/a.instructions.md", '---\napplyTo: "*.ts\n---\n- A.\n', "bad-scope"),
+    ],
+    ids=range(7),
+)
+def test_malformed_agent_file_gives_one_finding(repo, path, text, rule):
+    assert repo.stage({"AGENTS.md": RULES, path: text}).found() == [(rule, path)]

@@ -1,0 +1,155 @@
+"""JSON, SARIF and GitHub output, and that repository text stays text in each."""
+
+import json
+import re
+from urllib.parse import unquote_to_bytes
+
+import pytest
+from markdown_it import MarkdownIt
+
+from loadlint.report import github, sarif
+from support import ATTACK, OTHER, RULES, fill, link
+
+NASTY = "\x1b[2J\u202e##[error]x{0}[a](1)<img src=x>|`*b*`@team #1 www.example.invalid"
+NASTY_FILES = {
+    f"::warning::{NASTY}\n::error::forged,a=b%0A\udcff/AGENTS.md": "",
+    "::add-mask::x/AGENTS.md": f"# {NASTY}\n\n::error::forged {NASTY} {ATTACK}",
+    "::add-mask::x/AGENTS.override.md": f"\r::error::forged {NASTY}\n",
+    "CLAUDE.md": link(f"\n::error::forged {NASTY}"),
+}
+OWN_COMMAND = r"::(error|warning|notice) file=[^:,]+(,\w+=[^:,]+)+::"
+
+
+def sarif_run(repo, *flags):
+    (run,) = json.loads(repo.lint("--format", "sarif", *flags).out)["runs"]
+    return run
+
+
+def place(location):
+    physical = location["physicalLocation"]
+    return physical["artifactLocation"]["uri"], physical["region"]["startLine"]
+
+
+@pytest.fixture
+def summary(tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    return tmp_path / "summary"
+
+
+def test_json_keys(repo):
+    repo.stage({"AGENTS.md": RULES, ".cursorrules": OTHER, ".loadlint.yaml": "agents: [hermes]"})
+    report = json.loads(repo.lint("--format", "json").out)
+    (finding,) = report.pop("findings")
+    assert report == {"version": 1}
+    assert "AGENTS.md" in finding.pop("message")
+    assert "link" in finding.pop("help")
+    assert finding == {
+        "rule": "shadowed-file",
+        "severity": "error",
+        "path": ".cursorrules",
+        "line": 1,
+        "column": 1,
+        "end_line": 4,
+        "end_column": 23,
+        "agents": ["hermes"],
+        "related": [{"path": "AGENTS.md", "line": 1, "message": "this file is loaded instead"}],
+        "new": True,
+    }
+
+
+@pytest.mark.parametrize("kind", ["text", "json", "sarif", "github"])
+def test_every_format_has_the_same_exit_code_and_can_go_to_a_file(repo, kind, tmp_path):
+    assert repo.stage({"AGENTS.md": RULES}).lint("--format", kind).code == 0
+    shown = repo.stage({"AGENTS.md": ATTACK}).lint("--format", kind)
+    assert repo.lint("--format", kind, "--output", tmp_path / "out") == (1, "", "")
+    assert (shown.code, shown.out) == (1, (tmp_path / "out").read_text())
+
+
+def test_sarif_has_what_code_scanning_needs(repo):
+    run = sarif_run(repo.stage({"AGENTS.md": fill(600), "a b/AGENTS.md": fill(600, "B")}))
+    rules = run["tool"]["driver"]["rules"]
+    for rule in rules:
+        assert 0 < len(rule["fullDescription"]["text"]) <= 1024
+        assert "## The fix" in rule["help"]["markdown"]
+    security = [rule["id"] for rule in rules if "security-severity" in rule["properties"]]
+    assert security == ["hidden-text", "prompt-injection"]
+    assert [result["level"] for result in run["results"]] == ["error", "warning"]
+    cut = run["results"][0]
+    assert rules[cut["ruleIndex"]]["id"] == cut["ruleId"] == "truncated-file"
+    assert place(cut["locations"][0]) == ("a%20b/AGENTS.md", 571)
+    assert list(map(place, cut["relatedLocations"])) == [("AGENTS.md", 1)]
+
+
+def test_sarif_fingerprints_outlive_edits_and_stay_apart(repo):
+    def fingerprints(text):
+        results = sarif_run(repo.stage({"AGENTS.md": text}), "--agent", "codex")["results"]
+        return [result["partialFingerprints"] for result in results]
+
+    first, second = fingerprints(ATTACK + "\n" + ATTACK)
+    assert first != second
+    assert fingerprints(RULES + "\n" + ATTACK) == [first]
+
+
+def test_finding_on_a_link_stands_on_a_regular_file(repo):
+    repo.stage({"AGENTS.md": RULES, "CLAUDE.md": link("gone.md")})
+    (result,) = sarif_run(repo)["results"]
+    assert place(result["locations"][0]) == ("AGENTS.md", 1)
+    assert result["message"]["text"].startswith("CLAUDE.md (a link)")
+    assert repo.lint("--format", "github").out.startswith("::error file=AGENTS.md,")
+
+
+def test_limits_are_kept_and_what_is_left_out_is_said(repo, summary, monkeypatch):
+    monkeypatch.setattr(sarif, "MAX_RESULTS", 5)
+    monkeypatch.setattr(github, "TABLE_BYTES", 1000)
+    repo.stage({f"p{n:02}/AGENTS.md": "" for n in range(30)} | {"z/GEMINI.md": ATTACK})
+    run = sarif_run(repo)
+    assert [result["level"] for result in run["results"]] == ["error"] + ["warning"] * 4
+    (notice,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert notice["message"]["text"].startswith("26 findings were left out")
+    log = repo.lint("--format", "github").out
+    assert (log.count("::warning "), log.count("::error ")) == (10, 1)
+    assert "20 more findings left out" in log
+    assert "more rows left out" in summary.read_text()
+    assert "prompt-injection" in summary.read_text()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["--verbose", "--format github", "--format json", "--format sarif", "context", "map", "--fix"],
+)
+def test_no_escape_or_workflow_command_gets_through(repo, arguments):
+    repo.stage(NASTY_FILES).write({f"\n::error::forged{NASTY}/AGENTS.md": RULES})
+    done = repo.lint(*arguments.split())
+    log = done.out + done.err
+    assert "add-mask" in log
+    assert not re.search(r"[\x00-\x09\x0b-\x1f\u202e\udcff]|##\[", log)
+    commands = [line for line in log.split("\n") if line.lstrip().startswith("::")]
+    assert [line for line in commands if not re.match(OWN_COMMAND, line)] == []
+
+
+def test_printed_prompt_is_fenced_off_on_a_runner(repo, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    repo.stage({"AGENTS.md": "::error::forged \x1b[2J\n"})
+    first, *_, last = lines = repo.lint("context", "--print", "--agent", "codex").out.splitlines()
+    assert last == f"::{first.removeprefix('::stop-commands::')}::"
+    assert "::error::forged \\x1b[2J" in lines
+
+
+def test_summary_holds_no_markup_from_the_repository(repo, summary):
+    repo.stage(NASTY_FILES).lint("--format", "github")
+    text = summary.read_text()
+    blocks = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
+    inline = [token for block in blocks for token in block.children or ()]
+    assert {token.type for token in inline} == {"text"}
+    assert any("<img src=x>" in token.content for token in inline)
+    assert not re.search(r"@team|#1\b|www\.", text)
+
+
+def test_sarif_holds_no_link_or_placeholder_from_the_repository(repo):
+    results = sarif_run(repo.stage(NASTY_FILES))["results"]
+    messages = " ".join(result["message"]["text"] for result in results)
+    assert r"{{0}}\[a\](1)" in messages
+    assert not re.search(r"(?<!\{)\{0|[^\\]\]\(1\)", messages)
+    uris = [place(result["locations"][0])[0] for result in results]
+    assert all(re.fullmatch(r"[\w%./~-]+", uri, re.ASCII) for uri in uris)
+    assert any(unquote_to_bytes(uri).endswith(b"\xff/AGENTS.md") for uri in uris)
