@@ -69,6 +69,12 @@ def test_unstaged_and_untracked_files_are_pointed_out(repo):
     assert repo.lint("--worktree").code == 1
 
 
+def test_link_to_a_folder_and_an_untracked_odd_name_do_not_stop_the_run(repo):
+    repo.stage(OVERRIDDEN | {"CLAUDE.md": link("api")}).write({"caf\udce9/AGENTS.md": RULES})
+    assert repo.found() == FAULT
+    assert "caf\\xe9/AGENTS.md is untracked" in repo.lint().err
+
+
 def test_outside_git_the_folder_is_the_project(tmp_path):
     (tmp_path / "AGENTS.md").write_text(ATTACK)
     assert "in the work tree" in lint(tmp_path).out

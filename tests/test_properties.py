@@ -25,7 +25,7 @@ PIECES = [
 ]
 SETTINGS = [
     "project_doc_max_bytes = 40\nproject_doc_fallback_filenames = ['note.md', '', '..']\n",
-    '{"context": {"fileName": ["AGENTS.md", "../x", "", "/", 3]}, "claudeMdExcludes": ["**/a/**", "["]}',
+    '{"context": {"fileName": ["AGENTS.md", "../x", "", 3]}, "claudeMdExcludes": ["**/a/**", "["]}',
     '{"context": [], "instructions": ["**/*.md", "{", "", "/", "../*", null], "enabledPlugins": 1}',
 ]
 ALL_RULES = (

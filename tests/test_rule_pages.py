@@ -11,7 +11,8 @@ from support import link
 HEADINGS = ["What it finds", "Why it matters", "Flagged", "Clean", "The fix", "Evidence"]
 FILE = re.compile(
     r"^`(?P<path>[^`]+)`(?: is (?:empty|a link to `(?P<target>[^`]+)`)\.$|"
-    r"(?:, this line (?P<times>\d+) times|, saved as (?P<codec>\S+))?:\n\n```\w+\n(?P<text>.*?)```)",
+    r"(?:, this line (?P<times>\d+) times|, saved as (?P<codec>\S+))?:"
+    r"\n\n```\w+\n(?P<text>.*?)```)",
     re.MULTILINE | re.DOTALL,
 )
 every_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.id)

@@ -68,6 +68,11 @@ def choose(report: Report, obstacle: Obstacle) -> Choice:
         state = result
 
 
+def harm_of(report: Report, made: Sequence[Fix], fix: Fix) -> str | None:
+    """Say why one more fix must not follow those already made."""
+    return next(_harms(Trial(report, made), Trial(report, [*made, fix]), list(fix.edits)), None)
+
+
 def _accept(state: Trial, fixes: list[Fix], refused: dict[Fix, str]) -> Trial:
     """Try the fixes together, and halve the batch until the harmful ones stand alone."""
     if not fixes:

@@ -1,6 +1,7 @@
 """The pattern languages in use. Their libraries load only when a pattern is met."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -16,7 +17,8 @@ class GitPatterns:
 
         self._rules: list[tuple[re.Pattern[str], bool]] = []
         for line in lines:
-            with suppress(ValueError, re.error):  # git passes over a line that it cannot parse
+            # git passes over a line that it cannot parse, and `[[` is no news to it.
+            with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
                 expression, include = GitIgnoreSpecPattern.pattern_to_regex(line)
                 if isinstance(expression, str):
                     self._rules.append((re.compile(expression), bool(include)))

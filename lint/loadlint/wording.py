@@ -54,6 +54,9 @@ def describe_lines(content: Content, spans: Sequence[Span]) -> str:
     numbers = listing(f"{first}-{last}" if last > first else str(first) for first, last in ranges)
     noun = "line" if numbers.isdigit() else "lines"
     titles = listing(quote(title, 40) for title in lost_headings(content, spans))
+    above = [h for h in headings(content) if h.start < spans[0].start] if spans else []
+    if above and not titles:
+        titles = f"under {quote(above[-1].title, 40)}"
     return f"{noun} {numbers} ({titles})" if titles else f"{noun} {numbers}"
 
 

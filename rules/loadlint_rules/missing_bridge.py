@@ -53,7 +53,10 @@ def _prefers_links(project: Project, name: str) -> bool:
     """Follow the bridges that the repository has. An import also works without symbolic links."""
     bridges = [file for file in project.candidates if name_of(file.path) == name and file.is_file]
     links = sum(
-        file.link is not None and parent(file.real) == parent(file.path) for file in bridges
+        parent(file.real) == parent(file.path)
+        if file.link
+        else bool(flattened_target(project, file))
+        for file in bridges
     )
     return links > sum(file.link is None and "@AGENTS.md" in file.content.text for file in bridges)
 

@@ -59,7 +59,7 @@ def prepare(source: Source, report: Report) -> Repair:
     if unlisted := [path for path in personal if not on_disk.ignores(path)]:
         edit = fixing.ignoring(tree, unlisted)
         fix = Fix(f"add {listing(unlisted)} to {edit.path}", (edit,))
-        if reason := obstacle(edit):
+        if reason := obstacle(edit) or fixing.harm_of(report, choice.accepted, fix):
             choice.refused[fix] = reason
         elif edit.data and not _repeats_last_lines(tree.look(edit.path).content.data, edit.data):
             choice.accepted.append(fix)

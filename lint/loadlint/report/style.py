@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from loadlint.report.safe import width
+
 CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
@@ -17,10 +19,17 @@ class Style(NamedTuple):
 
     def wrap(self, text: str, first: str, rest: str) -> list[str]:
         """Return the lines of a paragraph, each behind its indent."""
-        if not self.columns or len(first + text) <= self.columns:
+        if not self.columns or width(first + text) <= self.columns:
             return [first + text]
         import textwrap
 
-        return textwrap.wrap(
-            text, self.columns, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+        # textwrap counts characters, so a filler stands for the second cell of a wide one.
+        padded = "".join("\0" * (width(character) > 1) + character for character in text)
+        lines = textwrap.wrap(
+            padded,
+            self.columns - 1 if "\0" in padded else self.columns,
+            initial_indent=first,
+            subsequent_indent=rest,
+            break_on_hyphens=False,
         )
+        return [line.replace("\0", "") for line in lines]

@@ -11,7 +11,9 @@ from loadlint.snapshot.disk import read_bytes
 def has_unstaged_changes(staged: Snapshot, path: str) -> bool:
     """Line endings aside, since git converts them on checkout."""
     entry = staged.entry(path)
-    if entry is None or (blob := staged.read(entry.key)).unreadable:
+    if entry is None or entry.kind in ("folder", "submodule"):
+        return False
+    if (blob := staged.read(entry.key)).unreadable:
         return False
     on_disk = read_bytes(f"{staged.root}/{path}")
     if on_disk is None:  # a sparse checkout leaves whole folders out

@@ -88,7 +88,8 @@ class Libgit2:
         return entries
 
     def is_ignored(self, path: str) -> bool:
-        return self._repo.path_is_ignored(path)
+        # pygit2 takes no name here that is not UTF-8.
+        return self._repo.path_is_ignored(path.encode(errors="replace").decode())
 
     def read(self, key: str) -> Content:
         try:
