@@ -3,9 +3,11 @@
 import json
 import os
 import random
+import re
 
 import pytest
 
+from loadlint.snapshot.source import Source
 from support import ATTACK, RULES, fill, link
 
 FOLDERS = ["", "", "", "a/", "a/b/", "é 商/", "x\n\udcff/", "-::[*]/"]
@@ -80,3 +82,17 @@ def test_output_does_not_depend_on_hash_order(repo, seed):
     first, second = (repo.run("lint", "--format", "json", PYTHONHASHSEED=n) for n in (1, 2))
     assert json.loads(first.out)["findings"]
     assert first == second
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_ignore_rules_agree_with_git(repo, seed):
+    choose = random.Random(seed)
+    parts = ["a", "b", "ab", ".md", "/", "/", "*", "?", "[ab]", "[!a]", "\\b", "/**/"]
+    lines = ["!" * (n % 3 == 2) + "".join(choose.choices(parts, k=3)) for n in range(6)]
+    text = "\n".join(line for line in lines if not re.search(r"//|(?<!/)\*\*|\*\*(?!/.)", line))
+    paths = [
+        a + b + c for a in ("", "a/", "ab/") for b in ("", "b/") for c in ("a.md", "bb", "aba")
+    ]
+    repo.stage({".gitignore": text}).write(dict.fromkeys(paths, ""))
+    by_git = repo.run("git", "check-ignore", *paths).out.split()
+    assert list(filter(Source(str(repo.root)).tree.ignores, paths)) == by_git

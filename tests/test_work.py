@@ -10,7 +10,13 @@ from support import OTHER, RULES, link
 
 
 def test_healthy_repository_loads_no_heavy_library(repo):
-    repo.stage({"AGENTS.md": RULES, "CLAUDE.md": "@AGENTS.md\n", "src/app.py": "pass\n"})
+    repo.stage(
+        {
+            "AGENTS.md": RULES,
+            "CLAUDE.md": "# Rules\n\nThey are shared.\n\n@AGENTS.md\n",
+            "src/app.py": "pass\n",
+        }
+    )
     code = "import sys, loadlint.commands as c; c.main([]); print(*sys.modules)"
     loaded = set(repo.run(sys.executable, "-c", code).out.split())
     assert "pygit2" in loaded

@@ -9,27 +9,41 @@ from functools import cache
 BRACE_LIMIT = 1000
 
 
+@cache
+def _git_rule(line: str) -> tuple[re.Pattern[str], bool] | None:
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    # Unlike git, pathspec lets `a/**/` match `a/` itself, and `[!x]` match a slash.
+    # git passes over a line that it cannot parse, and has no warning for `[[`.
+    with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
+        expression, include = GitIgnoreSpecPattern.pattern_to_regex(
+            re.sub(r"(?<=\*\*)/\s*$", "/*/", line)
+        )
+        if isinstance(expression, str):
+            return re.compile(re.sub(r"(?<!\\)\[\^(?!/)", "(?!/)[^", expression)), bool(include)
+    return None
+
+
+def _literal_in(line: str) -> str:
+    """Return some text that every path which the line matches must hold."""
+    plain = re.sub(r"\[.*\]", "*", line, flags=re.DOTALL)
+    return max(re.split(r"[*?/!\\\s]", plain), key=len)
+
+
 class GitPatterns:
-    """Lines in the language of .gitignore."""
+    """Lines in the language of .gitignore. Only those that come close to a path are compiled."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-        self._rules: list[tuple[re.Pattern[str], bool]] = []
-        for line in lines:
-            # git passes over a line that it cannot parse, and `[[` is no news to it.
-            with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
-                expression, include = GitIgnoreSpecPattern.pattern_to_regex(line)
-                if isinstance(expression, str):
-                    self._rules.append((re.compile(expression), bool(include)))
+        self._lines = [(_literal_in(line), line) for line in lines if line[:1] not in ("", "#")]
 
     def verdict(self, path: str) -> bool | None:
         """Return what the last line that matches the path itself says. Folders end in a slash."""
-        for expression, include in reversed(self._rules):
-            match = expression.search(path)
-            # pathspec marks a match on a parent folder with a group.
-            if match and (not match.lastgroup or match.end(match.lastgroup) == len(path)):
-                return include
+        for literal, line in reversed(self._lines):
+            if literal in path and (rule := _git_rule(line)):
+                match = rule[0].search(path)
+                # pathspec marks a match on a parent folder with a group.
+                if match and (not match.lastgroup or match.end(match.lastgroup) == len(path)):
+                    return rule[1]
         return None
 
     def cover(self, path: str) -> bool:

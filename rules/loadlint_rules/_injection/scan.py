@@ -63,8 +63,9 @@ class _Scan:
         return found
 
     def _foreign_entries(self) -> list[Entry]:
+        letters = "".join(c for c in set(self.content.text) if c > "\x7f" and c.isalpha())
         scripts = {
-            p.script for p in PATTERNS if p.script and re.search(p.script, self.content.text)
+            p.script for p in PATTERNS if p.script and letters and re.search(p.script, letters)
         }
         return [
             e
@@ -91,7 +92,7 @@ class _Scan:
                 entries = entries + [
                     e for e in foreign if has_stems(e.shape, self.text[first:last])
                 ]
-            for pattern, shape, *_ in entries:
+            for pattern, shape in entries:
                 match = self._first_meant(pattern, shape, previous, first, last)
                 if match and match[0] >= reported:
                     reported = match[1]

@@ -1,8 +1,6 @@
 """Pick the few shapes whose words a sentence holds, so that most are never compiled or run."""
 
 from collections.abc import Iterable
-from functools import cache
-from operator import attrgetter
 from typing import NamedTuple
 
 from loadlint_rules._injection.pattern import Needs, Pattern, Shape, Words
@@ -14,60 +12,60 @@ ONLY_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte i
 class Entry(NamedTuple):
     pattern: Pattern
     shape: Shape
-    needs: int  # one bit for each of its ASCII `Words`
-    rank: int
 
 
 class Sieve:
+    """Each shape has a row of bits in one large number: a bit for each choice of words it needs.
+
+    A sentence sets the bits of its words. Adding one to every row then carries out of the full
+    rows alone, so a single addition tests all shapes.
+    """
+
     def __init__(self, patterns: Iterable[Pattern]) -> None:
-        self._bits: dict[str, int] = {}
+        self.entries = [Entry(pattern, shape) for pattern in patterns for shape in pattern.shapes]
+        self._by_carry: dict[int, Entry] = {}
+        self._ones = self._carries = 0
+        bits_of: dict[Words, int] = {}
+        bit = 1
+        for entry in self.entries:
+            if needs := [p for p in entry.shape if isinstance(p, Words) and p.is_ascii]:
+                self._ones |= bit
+                for choice in needs:
+                    bits_of[choice] = bits_of.get(choice, 0) | bit
+                    bit <<= 1
+                self._carries |= bit
+                self._by_carry[bit.bit_length()] = entry
+                bit <<= 1
         self._words: dict[bytes, int] = {}
         self._phrases: dict[bytes, dict[bytes, int]] = {}  # by their longest word
-        shapes = ((pattern, shape) for pattern in patterns for shape in pattern.shapes)
-        self.entries = [
-            Entry(*pair, self._needs(pair[1]), rank) for rank, pair in enumerate(shapes)
-        ]
-        self._by_last_need: dict[int, list[Entry]] = {}
-        for entry in self.entries:
-            if entry.needs:
-                self._by_last_need.setdefault(1 << entry.needs.bit_length() - 1, []).append(entry)
+        for choice, bits in bits_of.items():
+            self._learn(choice.phrases, bits)
         self._known = frozenset(self._words)
-        self._possible = cache(self._select)
 
-    def _needs(self, shape: Shape) -> int:
-        needs = 0
-        for part in shape:
-            if isinstance(part, Words) and part.is_ascii:
-                if part.written not in self._bits:
-                    self._bits[part.written] = 1 << len(self._bits)
-                    self._learn(part.phrases, self._bits[part.written])
-                needs |= self._bits[part.written]
-        return needs
-
-    def _learn(self, phrases: list[str], bit: int) -> None:
+    def _learn(self, phrases: list[str], bits: int) -> None:
         for phrase in map(str.encode, phrases):
             table = self._words
             if not phrase.isalnum():
                 words = phrase.translate(ONLY_WORDS).split()
                 self._words.setdefault(key := max(words, key=len), 0)
                 table, phrase = self._phrases.setdefault(key, {}), _spaced(words)
-            table[phrase] = table.get(phrase, 0) | bit
+            table[phrase] = table.get(phrase, 0) | bits
 
     def candidates(self, words: list[bytes]) -> list[Entry]:
+        """Return, in table order, the shapes that find each of their choices among the words."""
         present, joined = 0, b""
         for word in self._known.intersection(words):
             present |= self._words[word]
             if word in self._phrases:
                 joined = joined or _spaced(words)
                 for phrase, bits in self._phrases[word].items():
-                    if bits & ~present and phrase in joined:
+                    if phrase in joined:
                         present |= bits
-        return self._possible(present)
-
-    def _select(self, present: int) -> list[Entry]:
-        groups = (group for bit, group in self._by_last_need.items() if bit & present)
-        found = [each for group in groups for each in group if each.needs & present == each.needs]
-        return sorted(found, key=attrgetter("rank"))
+        full, found = (present + self._ones) & self._carries, []
+        while full:
+            found.append(self._by_carry[full.bit_length()])
+            full ^= 1 << full.bit_length() - 1
+        return found[::-1]
 
 
 def _spaced(words: list[bytes]) -> bytes:

@@ -13,7 +13,9 @@ from loadlint.paths import locate, parent
 from loadlint.world import World
 
 TOKEN = r"(?<!\S)@((?:\\ |[^\s\\])+)"
-SIMPLE_LINES = r"(?:(?:@[A-Za-z0-9./-]+[A-Za-z0-9](?:_[A-Za-z0-9./-]+)*)?(?:\r?\n|\Z))*+"
+# Paragraphs that hold nothing but import lines, among prose with no `@`, fence or HTML.
+IMPORT_LINE = r"@[A-Za-z0-9./-]+[A-Za-z0-9](?:_[A-Za-z0-9./-]+)*(?:\r?\n|\Z)"
+SIMPLE = rf"(?:(?:{IMPORT_LINE})*+(?:(?!\r\n)[^@<~`\n]++\n)*+(?:\r?\n|[^@<~`\n]*+\Z))*+"
 ENDINGS = frozenset(
     (
         "md txt text rst adoc asciidoc org tex latex json yaml yml toml ini cfg conf config env "
@@ -57,8 +59,8 @@ def mentions(content: Content) -> list[Mention]:
     text, start = content.text, markdown.body_start(content)
     if "@" not in text:
         return []
-    # The usual bridge holds nothing but import lines, and needs no parser.
-    if re.compile(SIMPLE_LINES).fullmatch(text, start):
+    # The usual bridge needs no parser.
+    if re.compile(SIMPLE).fullmatch(text, start):
         return list(_in_run(text[start:], text, Span(start, len(text))))
     if not re.compile(r"(?<![A-Za-z0-9])(?<![\s(]`)@[\w.~/-]").search(text, start):
         return []
