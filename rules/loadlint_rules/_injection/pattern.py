@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from loadlint_rules._injection.fold import fold_word
 
-SMALL_PART = 400
+SMALL_PART = 1500
 WORD_START, WORD_END = "(?<![a-z0-9])", "(?![a-z0-9])"
 
 

@@ -105,10 +105,10 @@ class _Scan:
         self, pattern: Pattern, shape: Shape, previous: int, first: int, last: int
     ) -> tuple[int, int] | None:
         sentence, position = self._unquoted[first:last], 0
+        if not is_in_order(shape, sentence):
+            return None
         # Small parts compile fast and are shared, and nearly always one of them is absent.
         if not all(compiled(part).search(sentence) for part in small_parts(shape)):
-            return None
-        if not is_in_order(shape, sentence):
             return None
         if pattern.nearby and not compiled(pattern.nearby).search(self._unquoted[previous:last]):
             return None
