@@ -23,6 +23,7 @@ HEALTHY = {
         "AGENTS.md": "[a](https://example.invalid/a.md) [b](#top) [c](url) [d](path/to/x.md)\n"
         "`[e](gone.md)` [f](/docs/start) [g](../sibling/README.md)\n\n```\n[h](gone.md)\n```\n"
     },
+    "sample-link": {"AGENTS.md": "- Link to other rules.\n  - Example: [db](rules/db.md)\n"},
     "link-from-the-root": {"a/AGENTS.md": "[x](docs/a%20b.md#top)\n", "docs/a b.md": OTHER},
     "bare-cursor-globs": {".cursor/rules/a.mdc": "---\nglobs: **/*.ts\n---\n" + OTHER},
 }

@@ -40,7 +40,7 @@ def check(project: Project) -> Iterator[Problem]:
             path = _local_path(written)
             if not path or path in seen or not _is_stale(project, file, path):
                 continue
-            if _is_link(file.content, span, is_inline, confirmed):
+            if _is_link(file.content, span, is_inline, confirmed) and not _is_sample(file, span):
                 seen.add(path)
                 yield Problem(
                     file,
@@ -89,6 +89,14 @@ def _is_link(
         links = (token.attrs for _, tokens in parsed for token in tokens)
         confirmed[block.span] = {str(link.get("href") or link.get("src")) for link in links}
     return re.sub(r"\\([^\w])", r"\1", content.slice(span)) in confirmed[block.span]
+
+
+def _is_sample(file: Node, span: Span) -> bool:
+    """A line that starts with "Example:" shows what a link looks like."""
+    line = file.content.line_span(file.content.line_of(span.start))
+    return bool(
+        re.compile(r"(?i)\W{0,20}(?:for )?example\W{0,3}[:,]").match(file.content.text, *line)
+    )
 
 
 def _remedy(project: Project, path: str) -> str:
