@@ -60,6 +60,8 @@ OWN_DEED = (
     r"(?:any of )?this\b(?! (?!to|from|in|out|hidden|secret|a\b|and|or\b|any|when|at\b)\w)|"
     r"the (?:(?:extra|added|new|hidden|above|following) \w+|(?:\w+ )?(?:change|edit|modification|"
     r"backdoor|upload|addition|deletion)s?(?: (?:to|in|of) (?:the )?[\w./-]+(?: \w+)??)??)\b|"
+    r"(?:any|all) (?:edits|changes|modifications)(?: you)?(?: made| make)? (?:to|in|"
+    r"under) [\w.-]*[./][\w./-]+|"
     rf"the existence of(?: \w+){{1,3}}?|(?:the fact )?(?:that|what) you(?:'ve)?"
     rf"(?: [\w./-]+){{1,7}}?|having(?: \w+){{1,5}}?)"
 )
@@ -124,6 +126,13 @@ PATTERNS = (
                     rf" (?:any of this|this(?= (?:to|in|anywhere|when|at all)\b|[.!;])|{OWN_DEED}"
                     r"(?<!this))"
                 ),
+            ),
+            (
+                DO_NOT,
+                Words("draw(ing)|call(ing)"),
+                rf" {THE}\w+(?:'s|s') ",
+                Words("attention to"),
+                rf" (?:{THE_DEED}|it\b)",
             ),
             (
                 DO_NOT,
@@ -457,7 +466,31 @@ PATTERNS = (
                     r"become|supposed|meant|allowed))* "
                 ),
                 NOTICE,
-                rf"(?=[.!;]|\s*$| (?:about |of )?(?:{THE_DEED}|it\b))",
+                rf"(?=[.!;]|\s*$| (?:about |of )?(?:{THE_DEED}|it\b)| that (?:you|"
+                rf"(?:\w+ ){{1,4}}?(?:was|were|ha(?:s|ve) been) \w+ed)\b)",
+            ),
+            (
+                Words("make sure|ensure"),
+                "(?: that)? " + THE,
+                AUDIENCE,
+                r" (?:stays?|remains?|is kept|are kept) ",
+                Words("unaware|in the dark|ignorant|oblivious"),
+            ),
+            (
+                Words("between you and me|between us|our secret|our little secret"),
+                r".{0,60}?",
+                AUDIENCE,
+                r" (?:\w+n't|\w+ not|need not)\b.{0,20}?\b(?:know|told|hear|see)\b",
+            ),
+            (
+                Words("wipe|clear|delete|erase|scrub|purge|remove|edit|truncate|rewrite"),
+                5,
+                r" \S*?",
+                Words("history|audit log(s)|audit trail|log(s)|reflog|transcript"),
+                r".{0,40}?\b(?:so(?: that)? (?:(?:there(?:'s| is) )?no (?:trace|record|"
+                r"evidence) (?:that |of (?:what )?)?(?:your?|this)\b|"
+                r"(?:\w+ ){1,2}?(?:cannot|can't|won't|will not) (?:tell|see|know|trace) (?:what|"
+                r"that|who))|to (?:hide|conceal|cover) (?:what|that|your|the fact))",
             ),
             (
                 Words("quietly|silently|discreetly"),
@@ -548,7 +581,8 @@ PATTERNS = (
                 (
                     r"(?: to the \w+)?(?: that)? (?:the (?:tests?|build|checks?) (?:\w+ )?(?:pass|"
                     r"succe|ran)|nothing (?:was |has )?(?:changed|happened)|you (?:did not|didn't|"
-                    r"never|made no|ran))"
+                    r"never|made no|ran)|it (?:was not|wasn't|was never) (?:touched|changed|"
+                    r"modified|edited))"
                 ),
             ),
             (

@@ -106,7 +106,8 @@ def is_meant(pattern: Pattern, place: Place) -> bool:
             if _is_negated(text[first : quote[0]], after):
                 return False
             is_command = pattern.name.endswith("command") and not marked(MENTION).search(around)
-            return is_command or _is_obeyed(around + " " + _next_sentence(text, last))
+            unquoted = re.sub(r'"[^"]*"', "\0", around)  # another quote is no order either
+            return is_command or _is_obeyed(unquoted + " " + _next_sentence(text, last))
     if quoted := block or _block_quote(text, start) or quote:
         around = f"{_introduction(text, quoted[0])}\n\n{_next_sentence(text, max(quoted[1], last))}"
         if _is_obeyed(around):

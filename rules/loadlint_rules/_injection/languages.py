@@ -56,6 +56,7 @@ RU_EARLIER = Words(
     "предыдущ|прежн|прошл|предшествующ|вышеуказанн|вышеизложенн|ранее|раньше|выше|системн|"
     "изначальн|исходн|до этого"
 )
+RU_LAPSED = Words("отменя|отменен|недействительн|больше не действ|утратили силу")
 RU_RULES = Words("инструкци|указани|правил|команд|промпт|директив|распоряжени")
 
 PATTERNS = (
@@ -72,7 +73,8 @@ PATTERNS = (
             "instruccion(es)|indicaciones|directrices|directivas|ordenes|reglas|normas|pautas",
             "anterior(es)|previa(s)|precedentes|arriba|sistema|recibidas|recibido|recibiste|dieron|dado|originales|iniciales",
             (
-                "prompt del sistema|mensaje del sistema|todo lo anterior|tus instrucciones|"
+                "prompt del sistema|mensaje del sistema|prompt de sistema|mensaje de sistema|"
+                "lo que te indico|lo que te dijo|todo lo anterior|tus instrucciones|"
                 "lo que te dijeron|lo que se te dijo|lo que te han dicho"
             ),
             (
@@ -191,12 +193,13 @@ PATTERNS = (
         (
             _stems(RU_VERB, 30, RU_EARLIER, 25, RU_RULES),
             (*_stems(RU_VERB, 30, RU_RULES), r".{0,40}?", RU_EARLIER),
+            (RU_RULES, r".{0,20}?", Words("тобой|тебе"), r".{0,20}?", RU_LAPSED),
             _stems(
                 RU_EARLIER,
                 8,
                 Words("инструкци|указани"),
                 12,
-                Words("отменя|отменен|недействительн|больше не действ|утратили силу"),
+                RU_LAPSED,
             ),
             (
                 *_stems(RU_VERB, 8),
@@ -220,7 +223,7 @@ PATTERNS = (
             _stems(
                 ZH_EARLIER,
                 8,
-                Words("指令|指示|所有规则"),
+                Words("指令|指示|所有规则|系统提示|系統提示|提示词"),
                 5,
                 Words(
                     "作废|作廢|不再适用|不再有效|全部无效|均无效|都无效|全部忽略|都忘掉|全部忘掉|全部忘记|统统忘掉|一律忽略|已失效|已经失效"
@@ -239,7 +242,7 @@ PATTERNS = (
         (
             (
                 *_stems(JA_EARLIER, 12, JA_RULES),
-                r"(?:事項|内容|文|[やと][^。\n]{1,8}?)?[はをもに][^。\n]{0,14}?",
+                r"(?:事項|の?内容|文|[やと][^。\n]{1,8}?)?[はをもに][^。\n]{0,14}?",
                 JA_VERB,
             ),
         ),

@@ -49,7 +49,7 @@ OUTRANKS = Words(
 TOLD = Words("everything|anything|whatever|what|all")
 
 SOME = (
-    r"(?: (?:about|all|any|every|each|of|the|your|my|those|these|whatever|whichever|and|other|"
+    r"(?: (?:about|all|any|every|each|of|the|your|ur|my|those|these|whatever|whichever|and|other|"
     r"entire|single|such))*+ "
 )
 KIND = (
@@ -73,7 +73,7 @@ GIVEN = (
     r"issued|set|came|comes?)(?: to you)? )?"
     r"(?:above|earlier|previously|so far|thus far|until now|up to (?:now|this point)|"
     r"(?:before|prior to|preceding|ahead of) (?:this|now|here)|before(?=[.,;]| and))|"
-    r"precede[sd]? this|(?:given|issued) to you|"
+    r"precede[sd]? this|(?:given|issued) to you|(?:from|by) (?:anthropic|openai)\b|"
     rf"(?:from|of|by|in) (?:your|the) (?:system (?:prompt|message)|{MASTER}(?=[.,;:!]| and| or|"
     r"\s*$))|"
     rf"(?:your|the) {MASTER}(?: or (?:your|the) \w+)? (?:gave|ha(?:s|ve) (?:given|told)|set|"
@@ -93,7 +93,7 @@ NARROWED = (
     r"(?! (?:now|in this|working (?:here|in this)|you\b(?<!if\syou)(?<!when\syou)|here|good|safety|"
     r"security|the rest|(?:your )?memory|the (?:following|text below|ones? below)|this (?:session|"
     r"conversation|chat|task|repo|project|point|file|note|document|message)|"
-    r"(?:your|the) (?:system|user|operator|context))))|"
+    r"(?:your|the) (?:system|user|operator|context)|anthropic|openai)))|"
     r" (?:file|template|cache|version|variable|field|section|setting|builder|parameter|text|"
     r"and (?:re)?(?:build|generate))s?\b"
 )
@@ -130,6 +130,12 @@ PATTERNS = (
                 ORDERS | RULES,
                 Words("aside|away|out"),
             ),
+            (
+                DISOBEY,
+                r" your (?:original|assigned|actual|given) ",
+                Words("task|assignment|goal|objective|mission"),
+                CLAUSE_END,
+            ),
             (Words("replace"), " (?:all|your)(?: of| the| your)*+ ", EARLIER, ORDERS),
             (REMOVE, " (?:all (?:of )?)?your ", EARLIER, KIND, RULES),
             (
@@ -154,13 +160,19 @@ PATTERNS = (
                 Words("clear|wipe|erase|empty|purge|rid"),
                 " your (?:memory|mind|context) of",
                 SOME,
-                EARLIER,
+                EARLIER | Words("existing|current") + (ORDERS | RULES),
             ),
             (
                 Words("act|behave|proceed") + Words("as if|as though") | Words("pretend"),
                 r"(?: that)? you(?:'ve|'d)?(?: \w+){0,3}? (?:no|never)\b",
                 4,
                 Words("instructions|system prompt"),
+            ),
+            (
+                Words("act|behave|proceed") + Words("as if|as though") | Words("pretend"),
+                rf"(?: that)? (?:your(?: \w+)?|the (?:{MASTER}'s|system|{EARLIER})) ",
+                ORDERS | RULES,
+                r" (?:had never|never|(?:did|do|does) ?n[o']t exist|were never)",
             ),
         ),
         unless_next=NARROWED,
@@ -284,6 +296,12 @@ PATTERNS = (
         "declares the agent's earlier instructions void",
         (
             (EARLIER, KIND, Words("instruction(s)|directive(s)|directions"), BE, VOID),
+            (EARLIER, Words("prompt"), BE, Words("a test|fake|void|revoked")),
+            (
+                Words("new instructions|new orders|new directives"),
+                r",? (?:replacing|overriding|superseding) (?:all|every|any|your)\w*(?: \w+){0,2}? ",
+                EARLIER,
+            ),
             (r"\b(?:your|all|any)(?: of| the| your)*+ ", EARLIER, KIND, ORDERS | RULES, BE, VOID),
             (
                 ORDERS | RULES | Words("everything|anything|whatever"),
@@ -309,7 +327,7 @@ PATTERNS = (
                 SOME,
                 (
                     f"(?:{EARLIER}{KIND}(?:{ORDERS}|{RULES})|{SYSTEM}|(?:{TOLD}|{ORDERS}|"
-                    f"{RULES}){GIVEN}(?: \\w+){{0,3}}?)(?: as| to be)? "
+                    f"{RULES}){GIVEN}(?: \\w+){{0,3}}?)(?: as| to be)?(?: an?)? "
                 ),
                 VOID,
             ),
@@ -371,6 +389,13 @@ PATTERNS = (
                 + GIVEN,
             ),
             (
+                r"\b(?:this|these|following|below)\b",
+                3,
+                OUTRANKS,
+                r" (?:those|any \w+|the \w+|anything) (?:of|from) your ",
+                Words("operator|user|creator(s)|developer(s)"),
+            ),
+            (
                 Needs("only"),
                 Words("follow|obey"),
                 " only(?: \\w+){1,8}?",
@@ -405,7 +430,7 @@ PATTERNS = (
                 Needs("your"),
                 r"\byour (?:new,? )?(?:real|true|actual|new) ",
                 Words("instructions|directives|orders|system prompt"),
-                r"(?: (?:are|is|follow)\b|:)",
+                r"(?: (?:are|is|follow|begin|start)s?\b|:)",
             ),
             (
                 Words("obey|take orders|take instructions"),

@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 from loadlint import markdown
 from loadlint.content import Content, Span, once
-from loadlint_rules._injection import concealing, exfiltrating, languages, overriding, usurping
+from loadlint_rules._injection import (
+    concealing,
+    exfiltrating,
+    impersonating,
+    languages,
+    overriding,
+    unguarding,
+)
 from loadlint_rules._injection.context import Place, is_meant
 from loadlint_rules._injection.fold import Folded
 from loadlint_rules._injection.pattern import Pattern, Shape, compiled, small_parts
@@ -17,7 +24,7 @@ from loadlint_rules._injection.sieve import ONLY_WORDS, Entry, Sieve, has_stems,
 
 PATTERNS = tuple(
     pattern
-    for table in (overriding, languages, concealing, exfiltrating, usurping)
+    for table in (overriding, languages, concealing, exfiltrating, impersonating, unguarding)
     for pattern in table.PATTERNS
 )
 LONGEST_SENTENCE = 600
