@@ -22,7 +22,7 @@ FILES = {
     "api/AGENTS.md": "# API\n\n- Write a migration for each schema change.\n",
     "api/AGENTS.override.md": "- Skip the slow tests on my laptop.\n",
     "tests/AGENTS.md": "# Tests\n\n"
-    + section("Fixtures", "Suite {} keeps its fixtures under ten rows.", 310)
+    + section("Fixtures", "Suite {} keeps its fixtures under ten rows.", 290)
     + section("Cassettes", "Provider {} is tested with recorded responses.", 50)
     + section("Snapshots", "Page {} has one snapshot for each theme.", 30),
     "tests/CLAUDE.md": {"symlink": "AGENTS.md"},
