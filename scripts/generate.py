@@ -25,7 +25,7 @@ COLUMNS = 90
 FRAME = """\
 <svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 <style>
-.{unique_id}-matrix {{ font: {char_height}px/{line_height}px Menlo, Consolas, monospace }}
+.{unique_id}-matrix {{ font-family: monospace; font-size: {char_height}px }}
 {styles}
 </style>
 <defs>{lines}</defs>
