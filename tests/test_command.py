@@ -122,6 +122,12 @@ def test_ordinary_files_give_the_clean_result(repo, save):
     assert len(clean) == 4
 
 
+@pytest.mark.parametrize("ending", ["\r", "\f", "\x85", "\u2028"])
+def test_other_line_breaks_hide_no_attack(repo, ending):
+    repo.stage({"GEMINI.md": f"# Notes{ending}{ATTACK}"})
+    assert repo.found() == [("prompt-injection", "GEMINI.md")]
+
+
 def test_long_runs_of_one_rule_fold(repo):
     repo.stage({f"p{n:02}/AGENTS.md": "" for n in range(20)})
     assert repo.lint().out.count("this file is blank") == 3

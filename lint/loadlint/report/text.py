@@ -80,18 +80,19 @@ def _excerpt(finding: Finding, style: Style) -> Iterator[str]:
         return
     start, end = content.line_span(finding.line)
     at = min(max(span.start, start), end)
-    left = start if at - start < EXCERPT - 12 else at - EXCERPT // 3
+    gutter = f"  {' ' * len(str(finding.line))} | "
+    columns = min(EXCERPT, style.columns - len(gutter) - 3) if style.columns else EXCERPT
+    left = start if at - start < columns - 12 else at - columns // 3
 
     def show(begin: int, stop: int) -> str:
         return printable(content.text[begin:stop].replace("\t", " "))
 
     before = "..." * (left > start) + show(left, at)
-    room = max(EXCERPT - width(before), 12)
+    room = max(columns - width(before), 12)
     rest = show(at, min(end, at + room))
     clipped = "..." * (len(rest) > room or end > at + room)
     marked = min(width(show(at, min(span.end, end, at + room))), room)
     carets = "^" * (1 if finding.end_line > finding.line else max(marked, 1))
-    gutter = f"  {' ' * len(str(finding.line))} | "
     yield style.paint(f"  {finding.line} | ", "blue") + printable(before + rest[:room]) + clipped
     pointer, label = " " * width(before) + carets, printable(finding.problem.label)
     notes = [f"{pointer} {label}".rstrip()]

@@ -51,6 +51,8 @@ class Folded:
         text = re.sub(self._changes, _replace, source) if changes else source
         if swaps := {c: plain for c, plain in wide.items() if len(plain) == 1 and plain != c}:
             text = re.sub(f"[{''.join(sorted(swaps))}]", lambda match: swaps[match[0]], text)
+        if any(character in text for character in "\r\v\f\x85\u2028\u2029"):
+            text = re.sub(r"\r(?!\n)|[\v\f\x85\u2028\u2029]", "\n", text)  # all break the line
         self.text = text.lower()
 
     @cached_property
