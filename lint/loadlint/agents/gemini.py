@@ -1,4 +1,4 @@
-"""Gemini CLI. The facts and their evidence are in docs/agents/gemini.md."""
+"""Gemini CLI. The facts and their evidence are in docs/agents/gemini-cli.md."""
 
 import os
 import re

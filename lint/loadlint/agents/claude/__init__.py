@@ -1,4 +1,4 @@
-"""Claude Code. The facts and their evidence are in docs/agents/claude.md."""
+"""Claude Code. The facts and their evidence are in docs/agents/claude-code.md."""
 
 from collections.abc import Iterator
 
