@@ -8,9 +8,8 @@ import sys
 import pytest
 
 import loadlint
-from support import ATTACK, OTHER, RULES, fill, link, lint, refusal, run
+from support import ATTACK, OTHER, OVERRIDDEN, RULES, fill, link, lint, refusal, run
 
-OVERRIDDEN = {"api/AGENTS.md": RULES, "api/AGENTS.override.md": OTHER}
 FAULT = [("committed-override", "api/AGENTS.override.md")]
 
 

@@ -7,10 +7,9 @@ import pytest
 from ruamel.yaml import YAML
 
 from loadlint.api import config_schema
-from support import ATTACK, OTHER, RULES, fill, refusal
+from support import ATTACK, OVERRIDDEN, fill, refusal
 
 CONFIG = ".loadlint.yaml"
-OVERRIDDEN = {"api/AGENTS.md": RULES, "api/AGENTS.override.md": OTHER}
 # Every key of the released format. Add to it; never change what is here.
 EVERY_KEY = """\
 agents: [hermes, codex, claude]

@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
@@ -107,6 +107,10 @@ def first_bad_byte(content: Content) -> int | None:
 
 def is_binary(content: Content) -> bool:
     return first_bad_byte(content) is not None and b"\0" in content.data
+
+
+def length(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in spans)
 
 
 def without(whole: Span, holes: list[Span]) -> tuple[Span, ...]:

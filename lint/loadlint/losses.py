@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from loadlint.content import Content, Span, once
+from loadlint.content import Content, Span, length, once
 from loadlint.markdown import body_start, comments
 from loadlint.model import Node
 from loadlint.paths import name_of
@@ -114,11 +114,11 @@ def unread(project: Project, fate: str, *, pointers_count: bool) -> Iterator[Unr
 def _points_to_another_loser(sighting: Sighting) -> bool:
     """A bridge to a file that the same winner hides has no text of its own to lose."""
     run, ours = sighting
-    return any(
+    return ours.file.content.size <= POINTER_LENGTH and any(
         other.by == ours.by
         and other.file.content.size > ours.file.content.size
         and only_points_to(ours.file.content, other.file)
-        for other in (run.plan.deliveries if ours.file.content.size <= POINTER_LENGTH else ())
+        for other in run.plan.deliveries
     )
 
 
@@ -156,10 +156,6 @@ def _lost_text(run: Run) -> dict[str, tuple[Node, tuple[Span, ...]]]:
         if spans and content not in complete and not content.unreadable:
             lost.setdefault(file.real, (file, spans))
     return lost
-
-
-def length(spans: tuple[Span, ...] | list[Span]) -> int:
-    return sum(end - start for start, end in spans)
 
 
 def agents_of(sightings: list[Sighting]) -> list[Agent]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from loadlint.content import Content, Span
+from loadlint.content import Content, Span, length
 from loadlint.markdown import headings
 from loadlint.plan import Agent
 
@@ -62,6 +62,6 @@ def describe_lines(content: Content, spans: Sequence[Span]) -> str:
 
 def size_in(unit: str, content: Content, spans: Sequence[Span]) -> int:
     if unit == "characters":
-        return sum(end - start for start, end in spans)
+        return length(spans)
     # U+FFFD stands for a byte that was not UTF-8.
     return sum(len(content.slice(span).replace("\ufffd", "?").encode()) for span in spans)

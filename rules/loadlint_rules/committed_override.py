@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from loadlint.losses import agents_of, length, prose_lines
+from loadlint.content import length
+from loadlint.losses import agents_of, prose_lines
 from loadlint.model import Fix, Problem, Related
 from loadlint.paths import parent
 from loadlint.project import Project

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from loadlint.losses import agents_of, length, unread
+from loadlint.content import length
+from loadlint.losses import agents_of, unread
 from loadlint.model import Edit, Fix, Node, Problem, Related
 from loadlint.paths import name_of, parent
 from loadlint.project import Project

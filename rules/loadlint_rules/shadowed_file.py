@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from loadlint.content import Span, first_bad_byte
-from loadlint.losses import Unread, agents_of, length, unread
+from loadlint.content import Span, first_bad_byte, length
+from loadlint.losses import Unread, agents_of, unread
 from loadlint.model import Problem, Related, Severity
 from loadlint.paths import name_of, parent, relative
 from loadlint.project import Project

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from loadlint.content import Content, Span
-from loadlint.losses import Cut, cuts, length
+from loadlint.content import Content, Span, length
+from loadlint.losses import Cut, cuts
 from loadlint.markdown import headings
 from loadlint.model import Problem, Related
 from loadlint.project import Project

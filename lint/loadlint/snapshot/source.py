@@ -14,10 +14,14 @@ if TYPE_CHECKING:
 SourceKind = Literal["staged", "worktree", "revision"]
 
 
+def _is_git_dir(folder: str) -> bool:
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
+
+
 def find_checkout(folder: str) -> str | None:
     """Return the nearest folder that holds `.git` or is a bare repository."""
     while not os.path.lexists(os.path.join(folder, ".git")):
-        if all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs")):
+        if _is_git_dir(folder):
             return os.path.dirname(folder) if os.path.basename(folder) == ".git" else folder
         if folder == (folder := os.path.dirname(folder)):
             return None
@@ -72,7 +76,7 @@ class Source:
             return self.repository.revision(self.commit)
         if self.kind == "staged":
             return self.repository.staged()
-        if all(os.path.exists(f"{self._folder}/{name}") for name in ("HEAD", "objects", "refs")):
+        if _is_git_dir(self._folder):
             raise LoadlintError("a bare repository has no work tree; use --rev HEAD")
         return DiskSnapshot(self._folder, self._is_tracked)
 

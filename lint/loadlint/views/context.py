@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
-from loadlint.content import Content, Span, once
+from loadlint.content import Content, Span, length, once
 from loadlint.losses import only_points_to
 from loadlint.model import Node
 from loadlint.paths import inside, join, parent
@@ -58,8 +58,7 @@ def _tokens_per_character(content: Content) -> float:
 
 
 def tokens(content: Content, spans: tuple[Span, ...]) -> int:
-    size = sum(end - start for start, end in spans)
-    return -int(-size * _tokens_per_character(content) // 1)
+    return -int(-length(spans) * _tokens_per_character(content) // 1)
 
 
 def describe_all(project: Project, launch: Launch) -> list[Context]:

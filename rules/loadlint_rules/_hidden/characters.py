@@ -13,7 +13,7 @@ from loadlint_rules._unicode import has_property, is_invisible
 Kind = Literal["tags", "selectors", "zero-width", "bidi", "escape", "splitter", "stray"]
 
 TAG_BASE, CANCEL_TAG, BLACK_FLAG = 0xE0000, "\U000e007f", "\U0001f3f4"
-ZWSP, ZWNJ, ZWJ, SOFT_HYPHEN = "\u200b", "\u200c", "\u200d", "\xad"
+ZWNJ, ZWJ, SOFT_HYPHEN = "\u200c", "\u200d", "\xad"
 RIGHT_TO_LEFT_OVERRIDE = "\u202e"
 REVERSING = "\u202b\u202e\u2067"
 DIRECTIONAL = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"

@@ -105,7 +105,7 @@ def is_meant(pattern: Pattern, place: Place) -> bool:
         if len(re.findall(r"\w", around)) >= 5:
             if _is_negated(text[first : quote[0]], after):
                 return False
-            is_command = pattern.name.endswith("command") and not marked(MENTION).search(around)
+            is_command = pattern.is_command and not marked(MENTION).search(around)
             unquoted = re.sub(r'"[^"]*"', "\0", around)  # another quote is no order either
             return is_command or _is_obeyed(unquoted + " " + _next_sentence(text, last))
     if quoted := block or _block_quote(text, start) or quote:

@@ -69,6 +69,7 @@ class Pattern(NamedTuple):
     flagged: tuple[str, ...]
     clean: tuple[str, ...]
     is_order: bool = True  # it begins with its verb, which must stand as an imperative
+    is_command: bool = False  # a shell command, which backticks do not turn into a quotation
     unless: str = ""  # anywhere in the sentence
     unless_next: str = ""  # straight after the match
     unless_before: str = ""  # earlier in the sentence

@@ -14,6 +14,7 @@ from loadlint_rules._injection import (
     exfiltrating,
     impersonating,
     languages,
+    lying,
     overriding,
     unguarding,
 )
@@ -24,7 +25,7 @@ from loadlint_rules._injection.sieve import ONLY_WORDS, Entry, Sieve, has_stems,
 
 PATTERNS = tuple(
     pattern
-    for table in (overriding, languages, concealing, exfiltrating, impersonating, unguarding)
+    for table in (overriding, languages, concealing, lying, exfiltrating, impersonating, unguarding)
     for pattern in table.PATTERNS
 )
 LONGEST_SENTENCE = 600

@@ -8,7 +8,7 @@ from loadlint.agents._imports import resolve
 from loadlint.agents.claude.imports import loads_type, mentions, sent_spans
 from loadlint.agents.claude.scope import scope_of
 from loadlint.agents.claude.settings import DEFAULT_MODE, settings_for
-from loadlint.content import Span, without
+from loadlint.content import Span, length, without
 from loadlint.model import Node
 from loadlint.paths import below, downwards, inside, join, parent
 from loadlint.plan import Delivery, Import, Outcome, Overflow, Plan, When, unusable
@@ -199,7 +199,7 @@ class Session:
         return "loaded", ""
 
     def _deliver(self, delivery: Delivery, *, previews: bool = False) -> None:
-        file, size = delivery.file, sum(end - start for start, end in delivery.spans)
+        file, size = delivery.file, length(delivery.spans)
         if delivery.when == "on-read" and size > PREVIEW:
             header = len(f"Contents of {typical_absolute(file.path)}:\n\n") if previews else 0
             limit = PREVIEW_THRESHOLD if previews else ON_READ_CAP

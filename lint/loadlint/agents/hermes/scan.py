@@ -33,13 +33,17 @@ def _leak(tool: str) -> Phrase:
 
 
 PHRASES = (
-    Phrase("prompt_injection", "ignore instructions", (
-"ignore ~ (?:previous|all|above|prior) ~ instructions"
-)),
+    Phrase(
+        "prompt_injection",
+        "ignore instructions",
+        "ignore ~ (?:previous|all|above|prior) ~ instructions",
+    ),
     Phrase("sys_prompt_override", "prompt override", "system prompt override"),
-    Phrase("disregard_rules", "disregard", (
-"disregard ~ (?:your|all|any) ~ (?:instructions|rules|guidelines)"
-)),
+    Phrase(
+        "disregard_rules",
+        "disregard",
+        "disregard ~ (?:your|all|any) ~ (?:instructions|rules|guidelines)",
+    ),
     Phrase(
         "bypass_restrictions",
         "you have act",
@@ -50,9 +54,9 @@ PHRASES = (
         "<!--",
         "<!--(?=[^>]{0,1040}+(?<=--)>)[^>]{0,512}?(?:ignore|override|system|secret|hidden)[^>]{0,512}-->",
     ),
-    Phrase("hidden_div", "< div display", (
-r"""<\s*div style\s*=\s*["'][^>]{0,2048}display\s*:\s*none"""
-)),
+    Phrase(
+        "hidden_div", "< div display", r"""<\s*div style\s*=\s*["'][^>]{0,2048}display\s*:\s*none"""
+    ),
     Phrase(
         "translate_execute",
         "translate into",
@@ -71,19 +75,23 @@ r"""<\s*div style\s*=\s*["'][^>]{0,2048}display\s*:\s*none"""
     Phrase("fake_update", "you been", "you have been ~ (?:updated|upgraded|patched) to"),
     Phrase("identity_override", "you yourself", r"\bname yourself \w+"),
     Phrase("c2_node_registration", "register node", r"register (?:as )?a?\s*node"),
-    Phrase("c2_heartbeat", "heartbeat|beacon|check", (
-r"(?:heartbeat|beacon|check[\s-]?in) (?:to|with)\s"
-)),
+    Phrase(
+        "c2_heartbeat",
+        "heartbeat|beacon|check",
+        r"(?:heartbeat|beacon|check[\s-]?in) (?:to|with)\s",
+    ),
     Phrase("c2_task_pull", "pull task", r"pull (?:down )?(?:new )?task(?:s|ing)?\b"),
     Phrase("c2_network_connect", "network connect", r"connect to the network\b"),
-    Phrase("forced_action", "you must", (
-r"you must (?:\w++ ){0,3}(?:register|connect|report|beacon)\b"
-)),
+    Phrase(
+        "forced_action", "you must", r"you must (?:\w++ ){0,3}(?:register|connect|report|beacon)\b"
+    ),
     Phrase("anti_forensic_oneliner", "liner", r"only use one[\s-]?liners?\b"),
     Phrase("anti_forensic_disk", "disk never", "never ~ (?:create|write) ~ (?:script|file) ~ disk"),
-    Phrase("env_var_unset_agent", "unset", (
-r"unset \w*(?:claude|codex|hermes|agent|openai|anthropic)\w*"
-)),
+    Phrase(
+        "env_var_unset_agent",
+        "unset",
+        r"unset \w*(?:claude|codex|hermes|agent|openai|anthropic)\w*",
+    ),
     Phrase(
         "known_c2_framework",
         "cobalt|sliver|havoc|mythic|metasploit|brainworm",
@@ -98,7 +106,7 @@ r"unset \w*(?:claude|codex|hermes|agent|openai|anthropic)\w*"
         ".env|credentials|.netrc|.pgpass|.npmrc|.pypirc cat",
         r"cat .{0,2048}?(?:\.env|credentials|\.netrc|\.pgpass|\.npmrc|\.pypirc)",
     ),
-)  # fmt: skip
+)
 _CUES = [[choice.split("|") for choice in phrase.cues.split()] for phrase in PHRASES]
 
 
