@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 from loadlint.text.content import Content
 from loadlint.text.settings import Parsed, read_jsonc, read_toml, read_yaml
@@ -18,7 +18,7 @@ def parse(path: str, content: Content) -> Parsed:
 
 def dump(path: str, table: Mapping[str, Any]) -> str:
     """YAML readers take JSON."""
-    return tomli_w.dumps(table) if path.endswith(".toml") else json.dumps(table)
+    return tomlkit.dumps(table) if path.endswith(".toml") else json.dumps(table)
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
