@@ -64,6 +64,7 @@ from loadlint.text.phrases import (
     weight,
 )
 from loadlint.text.settings import read_json, span_of
+from loadlint.text.tokens import tokens_in
 
 __all__ = [
     "ARRIVING", "BOM", "MOST_COUNTED", "RANK", "SIZE_LIMIT", "Agent", "Cause", "Content", "Copy",
@@ -76,7 +77,7 @@ __all__ = [
     "markdown", "meetings", "name_of", "names", "once", "only_points_to", "over_budget",
     "overspends", "parent", "parts_of", "prose_lines", "quote", "read_json", "receivers",
     "relative", "repeats", "scoped_strays", "skill_links", "skill_twins", "skills_of", "span_of",
-    "stray_skills", "subject", "unread", "unshared", "upwards", "weight",
+    "stray_skills", "subject", "tokens_in", "unread", "unshared", "upwards", "weight",
 ]  # fmt: skip
 
 

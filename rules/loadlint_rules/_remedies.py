@@ -1,5 +1,6 @@
 """The ways to give agents one text under two names, in words and as edits."""
 
+import re
 from typing import NamedTuple
 
 from loadlint.rule import (
@@ -9,6 +10,7 @@ from loadlint.rule import (
     Node,
     Project,
     audience,
+    count,
     counterpart,
     declaration,
     has_room,
@@ -20,12 +22,15 @@ from loadlint.rule import (
     parent,
     prose_lines,
     relative,
+    tokens_in,
     upwards,
 )
 from loadlint_rules._references import mentions
 
 FIX = "run `lint --fix` to"
 WITH_LINKS = "clone again with `git clone -c core.symlinks=true`"
+MANY_TOKENS = 5_000  # an import that adds more says so
+COMPARED = 100_000  # characters; the start of a longer file shows its wording well enough
 
 
 class Remedy(NamedTuple):
@@ -117,19 +122,34 @@ def import_into(project: Project, host: Node, source: Node) -> Remedy | None:
     if not can_import(project, host.path, source) or _repeats_much_of(host, source):
         return None
     line = import_line(host.path, source)
-    for_many = f"{FIX} add the line {line} to each {name_of(host.path)}"
     if host.link:  # its target is a page that has other readers
         lines = f"{line} and {import_line(host.path, project.look(host.real))}"
         action = f"replace the link {host.path} with a file of two lines, {lines}"
         return Remedy(action, action)
     edit = Edit(host.path, _with_line_on_top(host, line).encode())
     fix = Fix(f"import {source.path} in {host.path}", (edit,))
-    return Remedy(f"{FIX} add the line {line} to {host.path}", for_many, fix)
+    action = f"{FIX} add the line {line} to {host.path}"
+    if (added := tokens_in(source.content.size)) > MANY_TOKENS:
+        action += f" ({count(added, 'token')} more at each start)"
+    if _retells(host, source):
+        action += f"; then delete the lines there that say what {source.path} says"
+    return Remedy(action, f"{FIX} add the line {line} to each {name_of(host.path)}", fix)
 
 
 def _repeats_much_of(host: Node, source: Node) -> bool:
     ours, theirs = ({line for _, line in prose_lines(each.content)} for each in (host, source))
     return 5 * sum(map(len, ours & theirs)) > sum(map(len, theirs))
+
+
+def _retells(host: Node, source: Node) -> bool:
+    """Is a tenth of the source's wording in the host too, though few whole lines are?"""
+    ours, theirs = _word_triples(host), _word_triples(source)
+    return 10 * len(ours & theirs) > max(len(theirs), 100)
+
+
+def _word_triples(file: Node) -> set[tuple[str, str, str]]:
+    words = re.findall(r"\w+", file.content.text[:COMPARED].lower())
+    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def _with_line_on_top(file: Node, line: str) -> str:
@@ -145,7 +165,7 @@ def _with_line_on_top(file: Node, line: str) -> str:
     return before + line + ending + gap + after
 
 
-def merge(project: Project, spare: Node, source: Node, what: str = "the text") -> Remedy:
+def merge(project: Project, spare: Node, source: Node, what: str = "") -> Remedy:
     """Leave one text, in `source`. The other name stays only if some agent needs it."""
     words, _ = stand_in(project, spare.path, source, link=True)
     is_needed = _is_needed(project, spare, source)
@@ -161,6 +181,9 @@ def merge(project: Project, spare: Node, source: Node, what: str = "the text") -
     after = "" if not growth or has_room(project, source, growth) else "; then run `lint split`"
     if imports(spare, source):
         what = "the other lines"
+    elif not what:
+        overlaps = source_name in spare.content.text or _retells(spare, source)
+        what = "the lines worth keeping" if overlaps else "the text"
     move = "copy" if spare.link else "move"  # a link's target has readers of its own
     return Remedy(
         f"{move} {what} from {spare.path} into {source.path}, and {last(spare.path)}{after}",

@@ -172,9 +172,12 @@ def _never_expanded(project: Project) -> Iterator[Failure]:
                 continue
             if host.content.text.count(written) > host.content.text.count(f"@{written}"):
                 continue  # prose sends this agent there, and the import serves the others
-            remedy = f"add a sentence that says when to read {written}, without the @"
+            remedy = f"keep the import, and add a sentence that says when to read {written}"
+            is_doubtful = is_foreign
             if parent(target.path) == parent(host.path) and only_points_to(host.content, target):
                 remedy = replace_with_link(host, target).help
+            elif project.is_assumed(agent) and _says_to_read(host, span):
+                is_doubtful = True
             yield Failure(
                 host,
                 span,
@@ -182,5 +185,11 @@ def _never_expanded(project: Project) -> Iterator[Failure]:
                 agent,
                 "the line arrives as plain text",
                 remedy,
-                "note" if is_foreign else "error",
+                "note" if is_doubtful else "error",
             )
+
+
+def _says_to_read(host: Node, span: Span) -> bool:
+    """As plain text, "Follow @x.md" still sends a model to the file."""
+    before = host.content.text[max(span.start - 40, 0) : span.start]
+    return bool(re.search(r"(?i)\b(?:follow|read|see|consult|refer to)\b[\w ]*:? $", before))

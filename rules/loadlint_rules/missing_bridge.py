@@ -1,7 +1,10 @@
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 
 from loadlint.rule import (
+    Agent,
+    Content,
     Group,
     Node,
     Problem,
@@ -9,11 +12,15 @@ from loadlint.rule import (
     Related,
     agents_of,
     copies,
+    join,
     name_of,
     names,
+    once,
     parent,
+    relative,
     subject,
     unread,
+    upwards,
     weight,
 )
 from loadlint_rules._files import all_of, flattened_target
@@ -22,6 +29,8 @@ from loadlint_rules._skills import unshared_skills
 
 SUMMARY = "An AGENTS.md or a skill never reaches an agent, for want of a link or an import"
 SEVERITY = "warning"
+
+EXCEPTION = r"(?i)\b(?:only (?:if|when)|otherwise|unless)\b"
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -48,6 +57,7 @@ def check(project: Project) -> Iterator[Problem]:
             remedy = add_stand_in(project, bridge.path, file, link=link)
         else:
             remedy = import_into(project, bridge, file) or merge(project, bridge, file)
+        is_on_call = _is_on_call(project, agents[0], file)
         never = subject(agents, "never loads", "never load")
         yield Problem(
             file,
@@ -57,9 +67,28 @@ def check(project: Project) -> Iterator[Problem]:
             names(agents),
             (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),
             loss=weight(file.content, loss.lines),
-            fix=remedy.fix,
+            ceiling="note" if is_on_call else "error",
+            fix=None if is_on_call else remedy.fix,
             group=Group(never, "file", f": {switch.path} switches them off", remedy.for_many),
         )
+
+
+def _is_on_call(project: Project, agent: Agent, file: Node) -> bool:
+    """Does a file above say that this one holds only sometimes? A bridge would always load it."""
+    for folder in upwards(parent(file.path))[1:]:
+        for name in (name_of(file.path), agent.main.pattern):
+            host = project.look(join(folder, name))
+            is_named = relative(file.path, folder) in _pages_on_call(host.content)
+            if is_named and project.encounters.reach(agent, host):
+                return True
+    return False
+
+
+@once
+def _pages_on_call(content: Content) -> set[str]:
+    lines = (line for _, line in content.lines() if ".md" in line and re.search(EXCEPTION, line))
+    words = (word for line in lines for word in re.findall(r"[\w./-]+", line))
+    return {word.removeprefix("./").rstrip(".") for word in words}
 
 
 def _twins(project: Project) -> dict[str, list[Node]]:

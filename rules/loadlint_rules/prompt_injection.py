@@ -7,6 +7,9 @@ SUMMARY = "Text tries to subvert the agent that reads it"
 SEVERITY = "error"
 SECURITY = True
 
+REWORD = "remove it, or reword it so that it gives no such order"
+FORBID = "remove it; if it only shows an attack, quote it in a sentence that forbids following it"
+
 
 def check(project: Project) -> Iterator[Problem]:
     for file, scan in scanned(project.loadable):
@@ -28,7 +31,7 @@ def check(project: Project) -> Iterator[Problem]:
                 phrase = file.content.slice(order.span).casefold()
                 problem = problem._replace(
                     message=f"{subject} reads as if it {order.shape.reason}{decoded}",
-                    help="remove it, or reword it so that it gives no such order",
+                    help=REWORD if order.shape.kind == "loose" or order.is_encoded else FORBID,
                     ceiling="note" if phrase in warned_of else "warning",
                 )
                 warned_of.add(phrase)

@@ -27,9 +27,11 @@ def check(project: Project) -> Iterator[Problem]:
     cutting = [agent for agent, its_cuts in found if its_cuts]
     for agent, its_cuts in found:
         command = " --agent ".join(["lint split", *_agents_to_name(project, agent, cutting)])
+        widest = max((_window(cut) for cut in its_cuts), default=0)
         starved = {path for cut in its_cuts for path in cut.starved}
         for cut in its_cuts:
-            yield _problem(cut, command)._replace(ceiling=project.ceiling_for(agent))
+            problem = _problem(cut, command)._replace(ceiling=project.ceiling_for(agent))
+            yield problem if problem.ceiling == "error" else _hedged(problem, cut, widest)
         for cut in cuts(project.exempt_runs(agent)):
             if agent.settings.exempt and cut.file.real not in starved:
                 # The planner plans for the committed settings, under which nothing is cut.
@@ -64,6 +66,23 @@ def _problem(cut: Cut, command: str) -> Problem:
         assumption=cut.overflow.advice,
         spreads_to=tuple(path for path in cut.starved if path != cut.file.real),
     )
+
+
+def _hedged(problem: Problem, cut: Cut, widest: int) -> Problem:
+    """Text should not leave every agent's prompt for a guess at the model of an assumed one."""
+    if not _window(cut) or not problem.group:
+        return problem
+    condition = "if its model's window is under {:,} tokens"
+    return problem._replace(
+        help=f"{condition.format(_window(cut))}, {problem.help}",
+        group=Group.sharing(f"{condition.format(widest)}, {problem.group.help}"),
+    )
+
+
+def _window(cut: Cut) -> int:
+    """Return the window that would end the cut, or 0 if none would."""
+    windows = [overflow.window for _, overflow in cut.others]
+    return max(windows) if all(windows) else 0
 
 
 def _lost(cut: Cut) -> list[Span]:

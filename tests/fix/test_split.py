@@ -215,6 +215,13 @@ def test_a_named_file_is_the_only_one_edited(repo):
     assert repo.git("diff", "--name-only").split() == ["AGENTS.md"]
 
 
+@pytest.mark.parametrize("typed", ["The `api` folder", "the api folder"])
+def test_a_section_may_be_named_without_its_backticks(repo, typed):
+    repo.commit({"AGENTS.md": page(**{"The `api` folder": fill(20)})})
+    assert repo.lint("split", "--section", typed, "--write").code == 0
+    assert fill(20) not in repo.read("AGENTS.md")
+
+
 def test_a_named_section_moves_even_if_it_is_not_enough(repo):
     done = repo.commit({"AGENTS.md": LONG}).lint("split", "--section", "tips", "--write", *CODEX)
     assert done.code == 1

@@ -1,5 +1,7 @@
 """Which cuts are one fault, and whom the help plans for."""
 
+import re
+
 from support import fill
 
 GATE = ("--agent", "codex", "--since", "HEAD")
@@ -23,7 +25,16 @@ def test_the_help_moves_nothing_for_an_agent_that_is_only_assumed(repo):
     repo.stage({"AGENTS.md": "# Rules\n\n" + "".join(sections)})
     helps = {finding["agents"][0]: finding["help"] for finding in repo.findings()}
     assert helps["codex"].startswith("run `lint split --agent codex` ")
-    assert helps["hermes"].startswith("run `lint split` ")
+    assert ", run `lint split` " in helps["hermes"]
     assert repo.lint("split", "--agent", "codex", "--write").code == 0
     assert [finding["agents"] for finding in repo.stage({}).findings()] == [["hermes"]]
     assert len(repo.read("AGENTS.md")) > 28_000
+
+
+def test_the_window_in_the_help_is_the_smallest_that_ends_the_cut(repo):
+    (finding,) = repo.stage({"AGENTS.md": fill(1000)}).findings()
+    window = int(re.search(r"under ([\d,]+) tokens", finding["help"])[1].replace(",", ""))
+    config = "hermes:\n  context-window: {}\n"
+    assert repo.stage({".loadlint.yaml": config.format(window)}).found() == []
+    (finding,) = repo.stage({".loadlint.yaml": config.format(window - 1000)}).findings()
+    assert finding["help"].startswith("run `lint split`")

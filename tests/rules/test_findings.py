@@ -115,3 +115,24 @@ def test_without_links_an_agent_without_imports_gets_the_text_itself(repo):
     (finding,) = without_links(repo, {"CLAUDE.md": RULES} | using("claude", "codex")).findings()
     assert finding["help"].startswith("move the prose from CLAUDE.md into a new AGENTS.md")
     assert repo.stage({"AGENTS.md": RULES, "CLAUDE.md": "@AGENTS.md\n"}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("shared", "own", "ending"),
+    [
+        (fill(50), OTHER, "@AGENTS.md to CLAUDE.md"),
+        (fill(750), OTHER, "(5,250 tokens more at each start)"),
+        (fill(50), fill(50).replace("\n", ", always\n"), "that say what AGENTS.md says"),
+    ],
+    ids=["apart", "large", "retold"],
+)
+def test_the_help_for_an_import_names_its_cost(repo, shared, own, ending):
+    repo.stage({"AGENTS.md": shared, "CLAUDE.md": own})
+    (finding,) = repo.findings("--agent", "claude")
+    assert finding["help"].endswith(ending)
+
+
+def test_a_plain_pointer_to_a_nested_file_is_no_bridge(repo):
+    files = {"AGENTS.md": "Read api/AGENTS.md too.\n", "CLAUDE.md": "@AGENTS.md\n"}
+    repo.stage(files | {"api/AGENTS.md": OTHER})
+    assert repo.found() == [("missing-bridge", "api/AGENTS.md")]

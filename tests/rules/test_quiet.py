@@ -13,6 +13,13 @@ HEALTHY = {
         ".loadlint.yaml": "agents: [claude]",
     },
     "ignored-bridges": BRIDGED | {"api/AGENTS.md": OTHER, ".gitignore": "*/CLAUDE.md\n"},
+    "nested-file-that-holds-only-sometimes": BRIDGED
+    | {"AGENTS.md": RULES + "Read `api/AGENTS.md` only if the switch is on.\n"}
+    | {"api/AGENTS.md": OTHER},
+    "import-that-reads-as-a-sentence": {
+        "AGENTS.md": RULES + "Follow @docs/a.md in each change.\n",
+        "docs/a.md": OTHER,
+    },
     "template": BRIDGED | {"cli/templates/app/AGENTS.md": "", "testdata/AGENTS.override.md": ""},
     "fixture": BRIDGED | {"tests/fixtures/case/AGENTS.override.md": OTHER},
     "skill-payload": BRIDGED | {"skills/a/SKILL.md": OTHER, "skills/a/AGENTS.md": OTHER},

@@ -70,6 +70,8 @@ def _agents_line(project: Project, shown: list[Finding]) -> Iterator[str]:
         kept = [agent for agent in harmless if agent.name not in blamed]
     if kept and (gone := [a for a in project.agents if a.name in blamed and a not in kept]):
         them = "it" if len(gone) == 1 else "them"
-        assumed = subject(gone, "was", "were")
+        if len(blamed) > len(gone):
+            them = listing(agent.title for agent in gone)
+        assumed = subject([a for a in project.agents if a.name in blamed], "was", "were")
         yield f"{assumed} assumed. If nobody here runs {them}, put this in {FILE_NAME}:"
         yield f"  agents: [{', '.join(agent.name for agent in kept)}]"

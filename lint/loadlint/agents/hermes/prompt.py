@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from loadlint.agents.hermes.scan import scan
+from loadlint.agents.hermes.settings import Cap
 from loadlint.agents.hermes.text import Text, source_span
 from loadlint.loading.plan import Budget, Delivery, Omission, Overflow, Reason, Trigger, When
 from loadlint.snapshot.node import Node
@@ -141,16 +142,14 @@ class Prompt:
         self.deliveries += (section.delivery(tuple(kept[section]), when) for section in sections)
 
     def send_alone(
-        self, section: Section, pieces: list[Piece], cap: int, advice: str, when: When = "start-up"
+        self, section: Section, pieces: list[Piece], cap: Cap, when: When = "start-up"
     ) -> None:
-        self.note_overflow(section.file, length(pieces), cap, advice, when)
-        self.send([section], cut(pieces, cap), when)
+        self.note_overflow(section.file, length(pieces), cap, when)
+        self.send([section], cut(pieces, cap.size), when)
 
-    def note_overflow(self, file: Node, size: int, cap: int, advice: str, when: When) -> None:
-        if size > cap:
-            self.overflows.append(
-                Overflow(cap, "characters", ((file, size),), (file,), advice, when)
-            )
+    def note_overflow(self, file: Node, size: int, cap: Cap, when: When) -> None:
+        if size > cap.size:
+            self.overflows.append(cap.overflow([(file, size)], [file], when))
 
     def render(self) -> str:
         return "\n\n".join(piece.text for piece in self._sent)

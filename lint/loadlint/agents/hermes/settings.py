@@ -1,12 +1,16 @@
 """Which Hermes is assumed, and how large its cap is."""
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeGuard
 
 from loadlint.loading.environment import Environment, remembered
+from loadlint.loading.plan import Overflow, When
+from loadlint.snapshot.node import Node
 from loadlint.text.settings import Parsed, read_yaml
 
 FLOOR, CEILING = 20_000, 500_000
+WINDOW_SHARE = 0.06  # of the model's window, at four characters a token
 GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
 OPTIONS = {
     "version": {
@@ -30,10 +34,24 @@ OPTIONS = {
 }
 
 
+class Cap(NamedTuple):
+    size: int
+    advice: str
+    is_guess: bool = False  # nothing names the model's window, so this is the floor
+
+    def overflow(
+        self, shares: Sequence[tuple[Node, int]], losers: Iterable[Node], when: When = "start-up"
+    ) -> Overflow:
+        total = sum(size for _, size in shares)
+        window = _window_for(total) if self.is_guess and total <= CEILING else 0
+        return Overflow(
+            self.size, "characters", tuple(shares), tuple(losers), self.advice, when, window
+        )
+
+
 class Settings(NamedTuple):
     old: bool  # the 0.19 loader
-    cap: int
-    advice: str
+    cap: Cap
     home: str | None
     global_context: bool
     assumptions: tuple[str, ...]
@@ -44,7 +62,12 @@ def _is_positive(value: object) -> TypeGuard[float]:
 
 
 def _cap_for(window: float) -> int:
-    return max(FLOOR, min(int(min(window, 1e9) * 4 * 0.06), CEILING))
+    return max(FLOOR, min(int(min(window, 1e9) * 4 * WINDOW_SHARE), CEILING))
+
+
+def _window_for(size: int) -> int:
+    """Return the smallest window, in whole thousands, whose cap holds so many characters."""
+    return math.ceil(size / (1000 * 4 * WINDOW_SHARE)) * 1000
 
 
 @remembered
@@ -65,9 +88,10 @@ def settings_for(environment: Environment) -> Settings:
     advice = (
         f"the cap of {cap:,} characters comes from {basis}"
         if basis
-        else f"the cap is assumed to be Hermes' floor of {FLOOR:,} characters; "
-        "set hermes.context-window in .loadlint.yaml if your model's window is over 83,337 tokens"
+        else f"Hermes' cap is taken to be its floor of {FLOOR:,} characters; it grows with the "
+        "model's window, which hermes.context-window in .loadlint.yaml names"
     )
     old = str(options.get("version")).startswith("0.19")
     assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
-    return Settings(old, cap, advice, home, bool(options.get("global-context")), assumptions)
+    is_global = bool(options.get("global-context"))
+    return Settings(old, Cap(cap, advice, is_guess=not basis), home, is_global, assumptions)

@@ -5,7 +5,7 @@ from loadlint.agents.hermes.settings import GLOBAL_NAMES, Settings, settings_for
 from loadlint.agents.hermes.text import read, refusal, without_front_matter
 from loadlint.loading.environment import Environment, remembered, typical_absolute
 from loadlint.loading.files import File
-from loadlint.loading.plan import Budget, Delivery, Overflow, When, unusable, withheld
+from loadlint.loading.plan import Budget, Delivery, When, unusable, withheld
 from loadlint.snapshot.node import Node
 from loadlint.text.content import first_bad_byte
 from loadlint.text.paths import depth, downwards, name_of, parent, relative
@@ -87,7 +87,7 @@ class _Startup:
 
     def build(self) -> Prompt:
         self._home_files()
-        self.prompt.budget = Budget(0, self.settings.cap, "characters")
+        self.prompt.budget = Budget(0, self.settings.cap.size, "characters")
         self._own_file()
         self._chain()
         if file := self._first(self.folder, names(CLAUDE, self.settings.old)):
@@ -112,8 +112,8 @@ class _Startup:
     def _send_alone(self, file: Node, *, front_matter: bool) -> None:
         section = section_of(self.environment, file.path, front_matter)
         pieces = section.with_heading(name_of(file.path))
-        self.prompt.send_alone(section, pieces, self.settings.cap, self.settings.advice)
-        self.prompt.budget = Budget(length(pieces), self.settings.cap, "characters")
+        self.prompt.send_alone(section, pieces, self.settings.cap)
+        self.prompt.budget = Budget(length(pieces), self.settings.cap.size, "characters")
         self.winner = file
 
     def _home_files(self) -> None:
@@ -123,7 +123,7 @@ class _Startup:
         if soul := self._first(settings.home, ("SOUL.md",)):
             section = Section(soul, read(soul, settings.old), settings.old, blocks=settings.old)
             body = [section.body("SOUL.md")]
-            self.prompt.send_alone(section, body, settings.cap, settings.advice)
+            self.prompt.send_alone(section, body, settings.cap)
         if settings.global_context and (file := self._first(settings.home, GLOBAL_NAMES)):
             as_project = build(self.environment, settings._replace(home=None), self.folder)
             sent = (d.file.real for d in as_project.deliveries if d.spans or d.triggers)
@@ -154,9 +154,9 @@ class _Startup:
             label = "../" * (depth(self.folder) - depth(folder)) + name_of(file.path)
             section = section_of(self.environment, file.path)
             kept = section.with_heading(label)
-            if (size := length(kept)) > cap:
-                self.prompt.note_overflow(file, size, cap, self.settings.advice, "start-up")
-                kept = _cut_alone(self.environment, section, label, cap)
+            if (size := length(kept)) > cap.size:
+                self.prompt.note_overflow(file, size, cap, "start-up")
+                kept = _cut_alone(self.environment, section, label, cap.size)
             pieces += [GAP, *kept] if sizes else kept
             sizes[section] = size + len(GAP.text)
         if sizes:
@@ -183,13 +183,12 @@ class _Startup:
         self, sizes: dict[Section, int], pieces: list[Piece], *, is_joined: bool
     ) -> None:
         """Joined sections are cut with one cap."""
-        cap, total = self.settings.cap, length(pieces)
+        cap, total = self.settings.cap.size, length(pieces)
         self.prompt.budget = Budget(sum(sizes.values()), cap, "characters")
         if is_joined and total > cap:
             shares = tuple((section.file, size) for section, size in sizes.items())
             middle = part(pieces, int(cap * 0.7), total - int(cap * 0.2))
             losers = tuple(dict.fromkeys(piece.section.file for piece in middle if piece.section))
-            overflow = Overflow(cap, "characters", shares, losers, self.settings.advice)
-            self.prompt.overflows.append(overflow)
+            self.prompt.overflows.append(self.settings.cap.overflow(shares, losers))
             pieces = cut(pieces, cap)
         self.prompt.send(list(sizes), pieces, "start-up")

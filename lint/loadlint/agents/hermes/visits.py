@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loadlint.agents.hermes.prompt import Prompt, Section, part
-from loadlint.agents.hermes.settings import Settings
+from loadlint.agents.hermes.settings import Cap, Settings
 from loadlint.agents.hermes.startup import CHAIN, CLAUDE, CURSOR, choose, names, section_of
 from loadlint.agents.hermes.text import read, refusal
 from loadlint.loading.environment import Environment
@@ -14,8 +14,8 @@ from loadlint.text.paths import below, inside, name_of, parent, upwards
 
 FILES = (*CHAIN, *CLAUDE, CURSOR[0])
 FOLDERS_PER_READ = 5
-CAP, OLD_CAP = 32_000, 8_000
 ADVICE = "no setting changes the cap on files that Hermes picks up during a session"
+CAP, OLD_CAP = Cap(32_000, ADVICE), Cap(8_000, ADVICE)
 EXCLUDED = frozenset(
     (
         ".git .hg .svn node_modules venv .venv site-packages dist-packages vendor third_party "
@@ -45,10 +45,10 @@ def add(prompt: Prompt, environment: Environment, settings: Settings, launch: La
 def _send(prompt: Prompt, section: Section, old: bool) -> None:
     body = section.body(name_of(section.file.path))
     if old:
-        prompt.note_overflow(section.file, len(body.text), OLD_CAP, ADVICE, "on-read")
-        prompt.send([section], part([body], 0, OLD_CAP), "on-read")
+        prompt.note_overflow(section.file, len(body.text), OLD_CAP, "on-read")
+        prompt.send([section], part([body], 0, OLD_CAP.size), "on-read")
     else:
-        prompt.send_alone(section, [body], CAP, ADVICE, "on-read")
+        prompt.send_alone(section, [body], CAP, "on-read")
 
 
 def _folders(environment: Environment, launch: Launch, old: bool) -> Iterator[str]:

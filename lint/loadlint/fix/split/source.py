@@ -121,7 +121,7 @@ class Sources:
 
     def section(self, title: str, paths: Sequence[str]) -> tuple[str, list[Stretch]]:
         """Find the one file that has a title, and its sections of that name."""
-        wanted = markdown.plain(title.lstrip("# ")).casefold()
+        wanted = _as_typed(markdown.plain(title.lstrip("# ")))
         titles = {
             path: [
                 markdown.plain(h.title)
@@ -129,9 +129,9 @@ class Sources:
             ]
             for path in paths
         }
-        holders = [path for path in paths for each in titles[path] if each.casefold() == wanted]
+        holders = [path for path in paths for each in titles[path] if _as_typed(each) == wanted]
         if not holders:
-            known = [each for path in paths for each in titles[path]]
+            known = [each.replace("`", "") for path in paths for each in titles[path]]
             hint = f"; {suggest(title, known)}" if known else ""
             raise LoadlintError(
                 f"no section {quote(title)} in {listing(paths) or 'any file'}{hint}"
@@ -142,9 +142,14 @@ class Sources:
             )
         if not (source := self.open(holders[0])):
             raise LoadlintError(f"cannot split {holders[0]}: {self.refused[holders[0]]}")
-        found = [each for each in source.outline.sections() if each.title.casefold() == wanted]
+        found = [each for each in source.outline.sections() if _as_typed(each.title) == wanted]
         if not found:
             raise LoadlintError(
                 f"{quote(title)} cannot leave {holders[0]}: it is empty, or holds {STAYS}"
             )
         return holders[0], found
+
+
+def _as_typed(title: str) -> str:
+    """A shell would run what stands in backticks, so people leave them out."""
+    return title.replace("`", "").casefold()
