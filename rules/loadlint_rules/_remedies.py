@@ -130,7 +130,8 @@ def import_into(project: Project, host: Node, source: Node) -> Remedy | None:
     fix = Fix(f"import {source.path} in {host.path}", (edit,))
     action = f"{FIX} add the line {line} to {host.path}"
     if (added := tokens_in(source.content.size)) > MANY_TOKENS:
-        action += f" ({count(added, 'token')} more at each start)"
+        action += f" ({count(added, 'token')} more at each start: first move reference text"
+        action += " out with `lint split --section`)"
     if _retells(host, source):
         action += f"; then delete the lines there that say what {source.path} says"
     return Remedy(action, f"{FIX} add the line {line} to each {name_of(host.path)}", fix)

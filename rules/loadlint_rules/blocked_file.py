@@ -55,5 +55,5 @@ def _remedy(content: Content, span: Span) -> str:
     if not "\u0600" <= before <= "\u06ff":
         return "that character joins emoji; write each such emoji as a plain one"
     if len(re.findall(f"{words}.*", content.text)) > MOST_EXAMPLES:
-        return "Persian spelling needs a gap there; write a narrow space (U+202F) for each"
+        return "Persian spelling needs that character; write each as &zwnj;, which renders the same"
     return "Persian spelling needs that character; move the examples to a linked page"

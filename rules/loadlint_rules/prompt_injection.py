@@ -8,7 +8,7 @@ SEVERITY = "error"
 SECURITY = True
 
 REWORD = "remove it, or reword it so that it gives no such order"
-FORBID = "remove it; if it only shows an attack, quote it in a sentence that forbids following it"
+FORBID = "if it only shows an attack, say in that sentence never to follow it; else remove it"
 
 
 def check(project: Project) -> Iterator[Problem]:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from loadlint.rule import (
     Agent,
     Group,
+    Node,
     Problem,
     Project,
     Related,
@@ -74,6 +75,7 @@ def _problem(project: Project, loss: Unread) -> Problem:
         ceiling="error" if meant and loss.always and not (is_addition or is_mentioned) else "note",
         fix=remedy.fix,
         group=Group(opening, "file", ending, remedy.for_many),
+        assumption=_after_import(file, winner, agents) if remedy.fix else "",
     )
 
 
@@ -107,6 +109,13 @@ def _remedy(project: Project, loss: Unread, agents: list[Agent], *, is_addition:
         if lacking and (remedy := import_into(project, file, source)):
             return remedy
     return merge(project, spare, source)
+
+
+def _after_import(file: Node, winner: Node, agents: list[Agent]) -> str:
+    return (
+        f"the import marks the lines of {name_of(file.path)} as an addition for its own readers; "
+        f"move those that {subject(agents, 'needs', 'need')} too into {name_of(winner.path)}"
+    )
 
 
 def _has_own_rule(project: Project, loss: Unread) -> bool:

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator, Sequence
 
 from loadlint.rule import (
@@ -14,7 +15,6 @@ from loadlint.rule import (
     launched_in,
     length,
     names,
-    parent,
     weight,
 )
 
@@ -27,11 +27,11 @@ def check(project: Project) -> Iterator[Problem]:
     cutting = [agent for agent, its_cuts in found if its_cuts]
     for agent, its_cuts in found:
         command = " --agent ".join(["lint split", *_agents_to_name(project, agent, cutting)])
-        widest = max((_window(cut) for cut in its_cuts), default=0)
+        largest = max(map(_size, its_cuts), default=0)
         starved = {path for cut in its_cuts for path in cut.starved}
         for cut in its_cuts:
             problem = _problem(cut, command)._replace(ceiling=project.ceiling_for(agent))
-            yield problem if problem.ceiling == "error" else _hedged(problem, cut, widest)
+            yield problem if problem.ceiling == "error" else _sparing_others(problem, cut, largest)
         for cut in cuts(project.exempt_runs(agent)):
             if agent.settings.exempt and cut.file.real not in starved:
                 # The planner plans for the committed settings, under which nothing is cut.
@@ -68,21 +68,20 @@ def _problem(cut: Cut, command: str) -> Problem:
     )
 
 
-def _hedged(problem: Problem, cut: Cut, widest: int) -> Problem:
-    """Text should not leave every agent's prompt for a guess at the model of an assumed one."""
-    if not _window(cut) or not problem.group:
+def _sparing_others(problem: Problem, cut: Cut, largest: int) -> Problem:
+    """Text should not leave every agent's prompt for the sake of one that is only assumed."""
+    if not all(overflow.raising for _, overflow in cut.others):
         return problem
-    condition = "if its model's window is under {:,} tokens"
+    action = cut.overflow.raising + "; `lint split` would take {} from every agent"
     return problem._replace(
-        help=f"{condition.format(_window(cut))}, {problem.help}",
-        group=Group.sharing(f"{condition.format(widest)}, {problem.group.help}"),
+        help=action.format(_size(cut), _excess(cut)),
+        group=Group.sharing(action.format(largest, "text")),
     )
 
 
-def _window(cut: Cut) -> int:
-    """Return the window that would end the cut, or 0 if none would."""
-    windows = [overflow.window for _, overflow in cut.others]
-    return max(windows) if all(windows) else 0
+def _size(cut: Cut) -> int:
+    """Return a limit, in whole thousands, that every launch would fit."""
+    return max(math.ceil((each.limit + each.excess) / 1000) * 1000 for _, each in cut.others)
 
 
 def _lost(cut: Cut) -> list[Span]:
@@ -96,8 +95,7 @@ def _message(cut: Cut) -> str:
     message = f"{cut.run.agent.title} drops {what}"
     if cut.overflow.when != "start-up":
         return f"{message} when a read brings the file in"
-    is_plain = folder in ("", parent(cut.file.path))
-    return message if is_plain else f"{message} {launched_in([folder])}"
+    return f"{message} {launched_in([folder])}" if folder else message
 
 
 def _excess(cut: Cut) -> str:

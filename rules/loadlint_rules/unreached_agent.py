@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from loadlint.rule import (
+    GENERATORS,
     Agent,
     Edit,
     File,
@@ -41,6 +42,10 @@ def check(project: Project) -> Iterator[Problem]:
             continue
         action = f"write {path}, with what {subject(agents, 'needs', 'need')} to know"
         remedy = _bridges(project, path, whole) if whole else Remedy(action, action)
+        for folder in sorted(GENERATORS):
+            if project.look(folder).kind == "folder":
+                action = f"have the tool that reads {folder}/ write {path} too"
+                remedy = Remedy(action, action)
         yield Problem(
             source,
             all_of(source),

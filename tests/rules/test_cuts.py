@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from support import fill
 
 GATE = ("--agent", "codex", "--since", "HEAD")
@@ -25,16 +27,16 @@ def test_the_help_moves_nothing_for_an_agent_that_is_only_assumed(repo):
     repo.stage({"AGENTS.md": "# Rules\n\n" + "".join(sections)})
     helps = {finding["agents"][0]: finding["help"] for finding in repo.findings()}
     assert helps["codex"].startswith("run `lint split --agent codex` ")
-    assert ", run `lint split` " in helps["hermes"]
+    assert "`lint split` would take" in helps["hermes"]
     assert repo.lint("split", "--agent", "codex", "--write").code == 0
     assert [finding["agents"] for finding in repo.stage({}).findings()] == [["hermes"]]
     assert len(repo.read("AGENTS.md")) > 28_000
 
 
-def test_the_window_in_the_help_is_the_smallest_that_ends_the_cut(repo):
-    (finding,) = repo.stage({"AGENTS.md": fill(1000)}).findings()
-    window = int(re.search(r"under ([\d,]+) tokens", finding["help"])[1].replace(",", ""))
-    config = "hermes:\n  context-window: {}\n"
-    assert repo.stage({".loadlint.yaml": config.format(window)}).found() == []
-    (finding,) = repo.stage({".loadlint.yaml": config.format(window - 1000)}).findings()
-    assert finding["help"].startswith("run `lint split`")
+@pytest.mark.parametrize("files", [{"AGENTS.md": fill(1000)}, {"AGENTS.md": fill(850), **CHILDREN}])
+def test_the_cap_in_the_help_is_the_smallest_that_ends_every_cut(repo, files):
+    (cap,) = re.findall(r"context_file_max_chars to (\d+)", repo.stage(files).lint().out)
+    config = "agents: [hermes]\nhermes:\n  max-chars: {}\n"
+    assert repo.stage({".loadlint.yaml": config.format(cap)}).found() == []
+    first, *_ = repo.stage({".loadlint.yaml": config.format(int(cap) - 1000)}).findings()
+    assert first["help"].startswith("run `lint split`")

@@ -118,18 +118,18 @@ def test_without_links_an_agent_without_imports_gets_the_text_itself(repo):
 
 
 @pytest.mark.parametrize(
-    ("shared", "own", "ending"),
+    ("shared", "own", "words"),
     [
         (fill(50), OTHER, "@AGENTS.md to CLAUDE.md"),
-        (fill(750), OTHER, "(5,250 tokens more at each start)"),
+        (fill(750), OTHER, "5,250 tokens more at each start"),
         (fill(50), fill(50).replace("\n", ", always\n"), "that say what AGENTS.md says"),
     ],
     ids=["apart", "large", "retold"],
 )
-def test_the_help_for_an_import_names_its_cost(repo, shared, own, ending):
+def test_the_help_for_an_import_names_its_cost(repo, shared, own, words):
     repo.stage({"AGENTS.md": shared, "CLAUDE.md": own})
     (finding,) = repo.findings("--agent", "claude")
-    assert finding["help"].endswith(ending)
+    assert words in finding["help"]
 
 
 def test_a_plain_pointer_to_a_nested_file_is_no_bridge(repo):

@@ -105,7 +105,7 @@ class Overflow(NamedTuple):
     losers: tuple[Node, ...]  # the files that lose text, in prompt order
     advice: str = ""  # how to raise the limit, and what was assumed about it
     when: When = "start-up"
-    window: int = 0  # where the limit is a guess: the model's window, in tokens, that would do
+    raising: str = ""  # the action that sets the limit to `{}`, where each person can
 
     @property
     def excess(self) -> int:

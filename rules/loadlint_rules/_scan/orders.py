@@ -16,7 +16,7 @@ from loadlint_rules._scan.sieve import Sieve
 from loadlint_rules._scan.tables import Shape, table
 from loadlint_rules._scan.unicode import has_other_scripts, wide_characters
 
-BATCH = 4096  # sentences that are sifted together
+BATCH = 16_384  # sentences that are sifted together
 AROUND = 14  # tokens on either side, in which `also` must be found
 LINE_BREAKS = "\r\v\f\x85\u2028\u2029"
 BASE64_DIGITS = bytes(
@@ -78,7 +78,10 @@ class Search:
         words, sentence = table(), Sentence(self.source.slice(span), self.budget)
         text = words.read(sentence)
         with_previous = self.source.text[max(previous, span.start - LONG_SENTENCE) : span.end]
-        for shape in shapes:
+        forbidden = set()  # a loose shape would take the words that forbid these for the order
+        for shape in sorted(shapes, key=lambda shape: shape.kind == "loose"):
+            if shape.kind == "loose" and shape.reason in forbidden:
+                continue
             for first, end in words[shape.pattern].find(text):
                 place = Place(self.source, span.start, sentence, Span(first, end))
                 around = text.part(max(first - AROUND, 0), end + AROUND)
@@ -92,6 +95,8 @@ class Search:
                 if (framing := place.framing(shape)) != "prohibited":
                     is_sure = framing == "meant" and shape.kind != "loose"
                     yield Order(shape, place.span, "", is_sure, span.start)
+                elif shape.kind != "loose":
+                    forbidden.add(shape.reason)
 
     def decode(self) -> None:
         """Search inside base64, and judge each find by the words before the encoded text."""

@@ -30,8 +30,8 @@ TRIALS = [
         for script, line in [("Persian", PERSIAN), ("Indic", "- क्\u200dष\n")]
     ),
     Trial(
-        "(U+202F)",
-        {"AGENTS.md": PAGE.replace("\u200c", "\u202f")},
+        "&zwnj;",
+        {"AGENTS.md": PAGE.replace("\u200c", "&zwnj;")},
         {"AGENTS.md": PAGE},
         gives_up=["\u200c"],
     ),

@@ -10,6 +10,11 @@ TRIALS = [
     ),
     Trial("add GEMINI.md, a file with the line @AGENTS.md", ["--fix"]),
     Trial(
+        "have the tool that reads .ruler/ write GEMINI.md too",
+        {"GEMINI.md": SHARED},
+        using("gemini") | {".ruler/shop.md": SHARED, "AGENTS.md": SHARED},
+    ),
+    Trial(
         "add AGENTS.md, a link to CLAUDE.md",
         ["--fix"],
         {"CLAUDE.md": SHARED, ".codex/config.toml": ""},

@@ -10,7 +10,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.settings import Parsed, read_yaml
 
 FLOOR, CEILING = 20_000, 500_000
-WINDOW_SHARE = 0.06  # of the model's window, at four characters a token
+RAISING = "set context_file_max_chars to {} in Hermes, and hermes.max-chars in .loadlint.yaml"
 GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
 OPTIONS = {
     "version": {
@@ -37,15 +37,13 @@ OPTIONS = {
 class Cap(NamedTuple):
     size: int
     advice: str
-    is_guess: bool = False  # nothing names the model's window, so this is the floor
+    raising: str = ""
 
     def overflow(
         self, shares: Sequence[tuple[Node, int]], losers: Iterable[Node], when: When = "start-up"
     ) -> Overflow:
-        total = sum(size for _, size in shares)
-        window = _window_for(total) if self.is_guess and total <= CEILING else 0
         return Overflow(
-            self.size, "characters", tuple(shares), tuple(losers), self.advice, when, window
+            self.size, "characters", tuple(shares), tuple(losers), self.advice, when, self.raising
         )
 
 
@@ -62,12 +60,7 @@ def _is_positive(value: object) -> TypeGuard[float]:
 
 
 def _cap_for(window: float) -> int:
-    return max(FLOOR, min(int(min(window, 1e9) * 4 * WINDOW_SHARE), CEILING))
-
-
-def _window_for(size: int) -> int:
-    """Return the smallest window, in whole thousands, whose cap holds so many characters."""
-    return math.ceil(size / (1000 * 4 * WINDOW_SHARE)) * 1000
+    return max(FLOOR, min(int(min(window, 1e9) * 4 * 0.06), CEILING))
 
 
 @remembered
@@ -94,4 +87,4 @@ def settings_for(environment: Environment) -> Settings:
     old = str(options.get("version")).startswith("0.19")
     assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
     is_global = bool(options.get("global-context"))
-    return Settings(old, Cap(cap, advice, is_guess=not basis), home, is_global, assumptions)
+    return Settings(old, Cap(cap, advice, RAISING), home, is_global, assumptions)
