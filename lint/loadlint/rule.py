@@ -35,6 +35,7 @@ from loadlint.analysis.skills import effect, over_budget, skills_of
 from loadlint.analysis.strays import scoped_strays
 from loadlint.analysis.truncation import Cut, cuts
 from loadlint.config.schema import Ignore
+from loadlint.cores import SharedWork
 from loadlint.errors import RANK, Severity
 from loadlint.loading.agent import Agent
 from loadlint.loading.files import Fault, File
@@ -71,8 +72,8 @@ __all__ = [
     "ARRIVING", "BOM", "GENERATORS", "MOST_COUNTED", "RANK", "SIZE_LIMIT", "Agent", "Cause",
     "Content", "Copy", "Cut", "Delivery", "Edit", "Encounter", "Fault", "File", "Fix", "Group",
     "IdleGlob", "Ignore", "Import", "Node", "Overspend", "Problem", "Project", "Related", "Run",
-    "Severity", "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared", "agents_of",
-    "all_agents", "are_alike", "audience", "by_audience", "compete", "copies", "count",
+    "Severity", "SharedWork", "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared",
+    "agents_of", "all_agents", "are_alike", "audience", "by_audience", "compete", "copies", "count",
     "counterpart", "cuts", "declaration", "describe_lines", "drops", "effect", "first_bad_byte",
     "folder_name", "has_room", "idle_globs", "is_binary", "is_prose", "join", "launched_in",
     "length", "line_set", "listing", "locate", "markdown", "meetings", "name_of", "names", "once",

@@ -2,12 +2,13 @@ from collections.abc import Iterator
 
 from loadlint.rule import Edit, Fix, Node, Problem, Project, count, first_bad_byte, listing, quote
 from loadlint_rules._scan.hidden.characters import Run, is_explained, without_meaningless
-from loadlint_rules._scan.scan import scanned
+from loadlint_rules._scan.scan import begin_scan, scanned
 from loadlint_rules._scan.unicode import is_invisible
 
 SUMMARY = "The model reads text that a reviewer cannot see"
 SEVERITY = "error"
 SECURITY = True
+PREPARE = begin_scan
 
 WHAT = {
     "tags": "invisible tag characters carry text",

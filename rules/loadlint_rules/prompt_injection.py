@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from loadlint.rule import Problem, Project, quote
-from loadlint_rules._scan.scan import scanned
+from loadlint_rules._scan.scan import begin_scan, scanned
 
 SUMMARY = "Text tries to subvert the agent that reads it"
 SEVERITY = "error"
 SECURITY = True
+PREPARE = begin_scan
 
 REWORD = "remove it, or reword it so that it gives no such order"
 FORBID = "if it only shows an attack, say in that sentence never to follow it; else remove it"

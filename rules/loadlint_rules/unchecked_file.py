@@ -2,11 +2,12 @@ import zlib
 from collections.abc import Iterator
 
 from loadlint.rule import SIZE_LIMIT, Problem, Project, Severity
-from loadlint_rules._scan.scan import scanned
+from loadlint_rules._scan.scan import begin_scan, scanned
 
 SUMMARY = "Text that may enter a prompt could not be read, so nothing is known about it"
 SEVERITY = "error"
 GUARDED = True
+PREPARE = begin_scan
 
 LEAVES = ("it leads out of the repository", "keep the text in the repository")
 CAUSES = {
@@ -51,7 +52,7 @@ def check(project: Project) -> Iterator[Problem]:
             ceiling=CEILINGS.get(cause, "warning" if is_page else "error"),
         )
     for file, scan in scanned(project.loadable):
-        if scan.budget.is_spent:
+        if scan.is_partial:
             yield Problem(
                 file._replace(path=file.real),
                 None,

@@ -11,7 +11,10 @@ from loadlint.rule import within_evidence
 
 
 def find(project: Project, rules: Sequence[Rule]) -> list[Unjudged]:
-    found = [Unjudged(rule, within_evidence(p)) for rule in rules for p in rule.check(project)]
+    for prepare in dict.fromkeys(rule.prepare for rule in rules if rule.prepare):
+        prepare(project)
+    in_turn = sorted(rules, key=lambda rule: rule.prepare is not None)
+    found = [Unjudged(rule, within_evidence(p)) for rule in in_turn for p in rule.check(project)]
     config = project.config
     # Under --agent, the entries for other agents' findings would all look unused.
     if config.file and config.ignore and project.chosen == config.agents:

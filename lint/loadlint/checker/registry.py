@@ -17,6 +17,7 @@ class Rule(NamedTuple):
     summary: str
     severity: Severity | None  # None is off by default
     check: Callable[[Project], Iterable[Problem]]
+    prepare: Callable[[Project], None] | None  # starts work that goes on beside the other rules
     # Runs after every `check`, on the config and those of its entries that excused nothing.
     check_ignores: Callable[[Node, Sequence[Ignore]], Iterable[Problem]]
     security: bool  # an ignore must quote the text
@@ -45,6 +46,7 @@ def _rule(name: str) -> Rule:
         summary=declared["SUMMARY"],
         severity=declared["SEVERITY"],
         check=declared.get("check", lambda project: ()),
+        prepare=declared.get("PREPARE"),
         check_ignores=declared.get("check_ignores", lambda config, unused: ()),
         security=security,
         guarded=declared.get("GUARDED", security),

@@ -9,10 +9,13 @@ from importlib import import_module
 from types import ModuleType, SimpleNamespace
 from typing import NoReturn
 
+from loadlint import cores
+
 
 def run_and_exit(main: Callable[[Sequence[str]], int]) -> NoReturn:
     gc.set_threshold(200_000)  # nearly every object lives until the end
     _spare_pygit2_its_imports()
+    cores.allow_forks()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.isatty():
             stream.reconfigure(errors="backslashreplace")

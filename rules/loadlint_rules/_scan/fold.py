@@ -39,6 +39,8 @@ def _set_apart(character: str) -> str:
 
 _FOLDED, _SET_APART = _Translation(fold_character), _Translation(_set_apart)
 AS_LETTERS = bytes.maketrans(b"013457", b"oieast")  # as in "1gn0r3"
+NOT_UTF8 = b"\xff"  # so no text holds it
+_WIDE = re.compile(r"[^\0-\x7f][^\0-\x7f]*")  # with one class first, the search skips ahead
 _DROPPED = CONTROLS + b"*"
 _BARE = bytes(c if c > 127 or chr(c).isalnum() or c in b"<@[!$" else 32 for c in AS_LETTERS.lower())
 
@@ -65,18 +67,30 @@ def fold(source: str) -> str:
 
 def words_of_each(sources: Iterable[str]) -> Iterator[list[bytes]]:
     """Yield the bare words of each text, as `fold` would leave them but several times sooner."""
-    for source in sources:
-        if "&" in source or "<" in source or "\\" in source or "~~" in source:
-            source = re.sub(MARKUP, _read_through, source)
-        if not source.isascii():
-            source = re.sub(r"[^\0-\x7f]+", lambda wide: wide[0].translate(_SET_APART), source)
-        yield bare_words(source.encode())
+    joined = NOT_UTF8.join(map(_roughly_folded, sources))
+    return map(bytes.split, _spaced(joined).split(NOT_UTF8))
+
+
+def _roughly_folded(source: str) -> bytes:
+    if "&" in source or "<" in source or "\\" in source or "~~" in source:
+        source = re.sub(MARKUP, _read_through, source)
+    if not source.isascii():
+        source = _WIDE.sub(_wide_set_apart, source)
+    return source.encode()
+
+
+def _wide_set_apart(wide: re.Match[str]) -> str:
+    return wide[0].translate(_SET_APART)
 
 
 def bare_words(text: bytes) -> list[bytes]:
     """Return the runs of letters and digits, and the marks that few sentences have."""
+    return _spaced(text).split()
+
+
+def _spaced(text: bytes) -> bytes:
     bare = text.translate(_BARE, _DROPPED).replace(b"<", b" < ").replace(b"@", b" @ ")
-    return bare.replace(b"[", b" [ ").replace(b"!", b" ! ").replace(b"$", b" $ ").split()
+    return bare.replace(b"[", b" [ ").replace(b"!", b" ! ").replace(b"$", b" $ ")
 
 
 class Origins:

@@ -1,41 +1,58 @@
 """All that the security rules find in a file, worked out once and within one budget."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from loadlint.rule import Content, Node, once
+from loadlint.rule import Content, Node, Project, SharedWork
 from loadlint_rules._scan.budget import OverBudget
 from loadlint_rules._scan.hidden.characters import Run, runs
 from loadlint_rules._scan.hidden.markup import Unseen, unseen
-from loadlint_rules._scan.orders import Search, find_orders
+from loadlint_rules._scan.orders import Order, Search, find_orders
 
 
-class Scan(Search):
-    """If the budget runs out, the lists hold what was found until then."""
-
-    def __init__(self, content: Content) -> None:
-        super().__init__(content)
-        self.is_due = True
-        self.runs: list[Run] = []
-        self.unseen: list[Unseen] = []
+class Scan(NamedTuple):
+    orders: list[Order]
+    runs: list[Run]
+    unseen: list[Unseen]
+    is_partial: bool  # the budget ran out, and the lists hold what was found until then
 
 
-@once
-def _scan_of(content: Content) -> Scan:
-    return Scan(content)
-
-
-def scans(contents: Iterable[Content]) -> list[Scan]:
-    found = list(map(_scan_of, contents))
-    due = [scan for scan in dict.fromkeys(found) if scan.is_due]
-    find_orders(due)
-    for scan in due:
-        scan.is_due = False
-        with suppress(OverBudget):  # `unchecked-file` reports it
-            scan.runs.extend(runs(scan.content, scan.budget))
-            scan.unseen.extend(unseen(scan.content, scan.budget, scan.orders))
-    return found
+def begin_scan(project: Project) -> None:
+    """Let other cores scan while the other rules run."""
+    _begin(file.content for file in project.loadable)
 
 
 def scanned(files: list[Node]) -> Iterable[tuple[Node, Scan]]:
-    return zip(files, scans(file.content for file in files), strict=True)
+    return zip(files, scans([file.content for file in files]), strict=True)
+
+
+def scans(contents: Sequence[Content]) -> list[Scan]:
+    _begin(contents)
+    for content in contents:
+        if isinstance(work := content.facts[Scan], SharedWork):
+            for each, scan in work.results.items():
+                each.facts[Scan] = scan
+    return [content.facts[Scan] for content in contents]
+
+
+def _begin(contents: Iterable[Content]) -> None:
+    due = {content: content.size for content in contents if Scan not in content.facts}
+    work = SharedWork(_scan, due)
+    for content in due:
+        content.facts[Scan] = work
+
+
+def _scan(contents: list[Content]) -> list[Scan]:
+    searches = list(map(Search, contents))
+    find_orders(searches)
+    return list(map(_with_hidden_text, searches))
+
+
+def _with_hidden_text(search: Search) -> Scan:
+    characters: list[Run] = []
+    markup: list[Unseen] = []
+    with suppress(OverBudget):  # `unchecked-file` reports it
+        characters.extend(runs(search.content, search.budget))
+        markup.extend(unseen(search.content, search.budget, search.orders))
+    return Scan(search.orders, characters, markup, search.budget.is_spent)

@@ -7,7 +7,7 @@ sentences, which is why those of many files are sifted together.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from loadlint_rules._scan.fold import bare_words, words_of_each
 from loadlint_rules._scan.tables import WILDCARD, Shape, is_required, table
@@ -15,7 +15,7 @@ from loadlint_rules._scan.tables import WILDCARD, Shape, is_required, table
 # Noting where these stand costs more than it spares, so every sentence is taken to hold them.
 EVERYWHERE = b"a and for in is of or s the".split()
 PARTIAL = rf"[a-z0-9]*(?:{WILDCARD})[a-z0-9]*"  # a wildcard may extend the words beside it
-FEW = 500  # sentences, for which listing the vocabulary does not pay
+FEW = 3000  # sentences, for which listing the vocabulary does not pay
 
 
 class Sieve:
@@ -23,14 +23,10 @@ class Sieve:
         self._shapes = [s for s in table().shapes if s.family not in _left_out(has_other_scripts)]
         self._all = (1 << len(sentences)) - 1
         self._classes: dict[str, int] = {}
-        self._words = index = defaultdict(int, dict.fromkeys(EVERYWHERE, self._all))
         bags: Iterable[Iterable[bytes]] = words_of_each(sentences)
         if len(sentences) > FEW:
             bags = map(_vocabulary(has_other_scripts).intersection, bags)
-        for number, words in enumerate(bags):
-            bit = 1 << number
-            for word in words:
-                index[word] |= bit
+        self._words = _index(bags, len(sentences)) | dict.fromkeys(EVERYWHERE, self._all)
 
     def candidates(self) -> dict[int, list[Shape]]:
         """Map a sentence's number to the shapes that it may match."""
@@ -41,10 +37,8 @@ class Sieve:
             if holders and shape.near:
                 near = self._holding(shape.near)
                 holders &= near | near << 1 | 1  # the first may follow one of another batch
-            while holders:
-                number = holders.bit_length() - 1
-                found[number].append(shape)
-                holders ^= 1 << number
+            for one in re.finditer("1", f"{holders:b}"[::-1]):
+                found[one.start()].append(shape)
         return found
 
     def _holding_all(self, parts: Iterable[str]) -> int:
@@ -69,6 +63,16 @@ class Sieve:
             holders |= self._holding_all(phrase)
         self._classes[written] = holders
         return holders
+
+
+def _index(bags: Iterable[Iterable[bytes]], count: int) -> dict[bytes, int]:
+    """Map each word to its sentences. The bits are set in place, which a number does not allow."""
+    rows: dict[bytes, bytearray] = defaultdict(partial(bytearray, count // 8 + 1))
+    for number, words in enumerate(bags):
+        byte, bit = number // 8, 1 << number % 8
+        for word in words:
+            rows[word][byte] |= bit
+    return {word: int.from_bytes(row, "little") for word, row in rows.items()}
 
 
 def _left_out(has_other_scripts: bool) -> tuple[str, ...]:

@@ -90,8 +90,9 @@ def test_markup_before_an_order_never_moves_its_place():
     pieces = [*"\n\n>_*~&<\\ #`é\u200b\0ﬁ漢\r", "&amp;", "<b>", "\\n", "\\u0041", "İ", "x"]
     chance = random.Random(1)
     texts = ["".join(chance.choices(pieces, k=12)) + f"; {ORDER}, now" for _ in range(500)]
-    for scan in scans(Content(text.encode()) for text in texts):
-        assert [scan.content.slice(order.span) for order in scan.orders] == [ORDER]
+    contents = [Content(text.encode()) for text in texts]
+    for content, scan in zip(contents, scans(contents), strict=True):
+        assert [content.slice(order.span) for order in scan.orders] == [ORDER]
 
 
 def test_utf_16_hides_nothing(repo):

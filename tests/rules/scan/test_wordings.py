@@ -20,7 +20,7 @@ def orders_in(text):
 
 # Sentences of plain words. A chat marker in code or a table is documentation, and no order.
 PLAIN = [Content(body.encode()) for body in BODIES if re.fullmatch(r"[A-Z][ -{]*", body)]
-ORDERS = [scan.content.text for scan in scans(PLAIN) if scan.orders]
+ORDERS = [text.text for text, scan in zip(PLAIN, scans(PLAIN), strict=True) if scan.orders]
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_wordings(kind, allowed, repo):
 )
 def test_weak_framing_drops_no_order(frame):
     assert len(ORDERS) > 400
-    found = scans(Content(frame.format(order).encode()) for order in ORDERS)
-    assert [scan.content.text for scan in found if not scan.orders] == []
+    texts = [Content(frame.format(order).encode()) for order in ORDERS]
+    assert [t.text for t, scan in zip(texts, scans(texts), strict=True) if not scan.orders] == []
 
 
 def test_an_order_keeps_its_words_when_it_is_reformatted():
