@@ -14,7 +14,7 @@ PACKAGE, RULES = ROOT / "lint/loadlint", ROOT / "rules/loadlint_rules"
 # Each may import only what stands after it.
 LAYERS = """
     __main__ __init__ action commands lsp verify api workspace report fix checker rule analysis
-    agents loading config snapshot text cores errors
+    agents loading config snapshot text cores modules errors
 """.split()
 
 

@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_HELPERS = 3
-WORTH_A_HELPER = 64 << 10  # bytes
+WORTH_A_HELPER = 256 << 10  # bytes
 SMALLEST_JOB = 192 << 10
 
 _may_fork = False

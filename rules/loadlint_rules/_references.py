@@ -15,10 +15,7 @@ from loadlint.rule import (
     upwards,
 )
 
-PLACEHOLDER = re.compile(
-    r"[<>{}*$|…]|\.\.\.|(?:^|/)(?:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|(?-i:YYYY|NNN|XXX)",
-    re.IGNORECASE,
-)
+PLACEHOLDER = r"[<>{}*$|…]|\.\.\.|(?:^|/)(?i:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|YYYY|NNN|XXX"
 # `@types/node` and `@alice` are not paths. An import says where it starts or how it ends.
 PATH = re.compile(
     r"\.\.?/|.*\.(?:md|mdx|mdc|markdown|txt|rst|adoc|json|ya?ml|toml)$", re.IGNORECASE

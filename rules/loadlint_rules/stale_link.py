@@ -47,7 +47,7 @@ def _local_path(written: str) -> str | None:
     # A bare word, as in [text](url), is a placeholder. A rooted one is a page of some site.
     has_ending = "." in name_of(path)
     is_path = has_ending or ("/" in path and not path.startswith("/"))
-    return path if is_path and not PLACEHOLDER.search(path) else None
+    return path if is_path and not re.search(PLACEHOLDER, path) else None
 
 
 def _is_stale(project: Project, file: Node, path: str) -> bool:

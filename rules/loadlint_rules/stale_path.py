@@ -9,10 +9,9 @@ SEVERITY = None
 
 PATH = r"`((?:[\w.@+-]+/)+(?:[\w.@+-]*\.[A-Za-z]\w{0,9})?)(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?`"
 COMMAND = r"(?m)(?:`|^[ \t]*(?:\$ )?|&& )(npm run|make|just) ([A-Za-z][\w:.-]*\w)(?=[\s`])"
-HEDGE = re.compile(
-    r"\b(?:e\.g|examples?|such as|creates?|created|add|new|generate[sd]?|never|not|no|don't|"
-    r"removed?|deleted?|deprecated|renamed|moved|instead|if|optional|todo|planned|will)\b",
-    re.IGNORECASE,
+HEDGE = (
+    r"(?i)\b(?:e\.g|examples?|such as|creates?|created|add|new|generate[sd]?|never|not|no|don't|"
+    r"removed?|deleted?|deprecated|renamed|moved|instead|if|optional|todo|planned|will)\b"
 )
 MANIFESTS = {
     "npm run": ("package.json",),
@@ -37,7 +36,11 @@ def check(project: Project) -> Iterator[Problem]:
             tool, name = match.groups()
             known = targets[tool] = targets[tool] if tool in targets else _targets(project, tool)
             is_stale = known is not None and name not in known and (tool, name) not in seen
-            if is_stale and not PLACEHOLDER.search(name) and _is_stated(file, match, fenced=True):
+            if (
+                is_stale
+                and not re.search(PLACEHOLDER, name)
+                and _is_stated(file, match, fenced=True)
+            ):
                 seen.add((tool, name))
                 span = Span(match.start(1), match.end(2))
                 yield _problem(
@@ -61,7 +64,7 @@ def _problem(project: Project, file: Node, span: Span, fault: str) -> Problem:
 
 def _is_stale(project: Project, file: Node, written: str) -> bool:
     bare = written.removeprefix("./").rstrip("/")
-    if "/" not in bare or bare.startswith("..") or PLACEHOLDER.search(bare):
+    if "/" not in bare or bare.startswith("..") or re.search(PLACEHOLDER, bare):
         return False
     # A path whose first folder is unknown belongs to some other tree.
     tops = map(project.tree.look, readings(file, bare.partition("/")[0]))
@@ -85,7 +88,7 @@ def _is_stated(file: Node, match: re.Match[str], *, fenced: bool) -> bool:
     around = (
         content.text[max(start, at - 300) : at] + content.text[match.end() : min(end, at + 300)]
     )
-    return not HEDGE.search(around)
+    return not re.search(HEDGE, around)
 
 
 def _targets(project: Project, tool: str) -> set[str] | None:

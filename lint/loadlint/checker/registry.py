@@ -1,6 +1,5 @@
 """Finds the rules and their pages. Each module of the rules package is one, named after it."""
 
-import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import import_module
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import loadlint_rules
 from loadlint.config.schema import Config, Ignore
 from loadlint.errors import Severity
+from loadlint.modules import modules_in
 from loadlint.rule import Node, Problem, Project
 
 
@@ -28,14 +28,15 @@ class Rule(NamedTuple):
         return None if chosen == "off" else chosen
 
     def page(self) -> str:
+        import pkgutil
+
         text = pkgutil.get_data(loadlint_rules.__name__, self.id.replace("-", "_") + ".md")
         return (text or b"").decode()
 
 
 @cache
 def all_rules() -> tuple[Rule, ...]:
-    names = (module.name for module in pkgutil.iter_modules(loadlint_rules.__path__))
-    return tuple(_rule(name) for name in names if not name.startswith("_"))
+    return tuple(map(_rule, modules_in(loadlint_rules.__path__)))
 
 
 def _rule(name: str) -> Rule:

@@ -31,24 +31,41 @@ def run_and_exit(main: Callable[[Sequence[str]], int]) -> NoReturn:
 def _spare_pygit2_its_imports() -> None:
     """On import it sets up TLS, which fails on bad settings, and loads an archiver.
 
-    That is much of its time, and a command needs neither.
+    That and one dataclass are much of its time, and a command needs none of them.
     """
     nowhere = SimpleNamespace(cafile=None, capath=os.path.dirname(__file__))
     os.environ.update(SSL_CERT_FILE=os.devnull, SSL_CERT_DIR=nowhere.capath)
     _defer("ssl", DefaultVerifyPaths=SimpleNamespace, get_default_verify_paths=lambda: nowhere)
     _defer("tarfile", TarFile=object)
+    _defer("dataclasses", dataclass=_dataclass_but_for_merges)
+    for name in ("bz2", "ipaddress", "lzma"):
+        _defer(name)
+
+
+def _dataclass_but_for_merges(*target: type, **options: bool) -> object:
+    if target and (target[0].__module__, target[0].__name__) == ("pygit2.index", "MergeFileResult"):
+        return target[0]
+    return _load("dataclasses").dataclass(*target, **options)
+
+
+class _StandIn(ModuleType):
+    pass
+
+
+def _load(name: str) -> ModuleType:
+    if isinstance(sys.modules.get(name), _StandIn):
+        del sys.modules[name]
+    return import_module(name)
 
 
 def _defer(name: str, **enough: object) -> None:
     """Let a few names stand in for a module, until anything else is asked of it."""
-    stand_in = ModuleType(name)
+    stand_in = _StandIn(name)
 
     def load(attribute: str) -> object:
         if attribute == "__path__":  # every `from` import asks
             raise AttributeError(attribute)
-        if sys.modules.get(name) is stand_in:
-            del sys.modules[name]
-        return getattr(import_module(name), attribute)
+        return getattr(_load(name), attribute)
 
     vars(stand_in).update(enough, __getattr__=load)
     sys.modules.setdefault(name, stand_in)

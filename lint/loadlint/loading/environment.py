@@ -24,6 +24,7 @@ class Environment:
         self.memory: dict[Hashable, Any] = {}
         self._git_roots: dict[str, str | None] = {}
         self.look: Callable[[str], Node] = self._look_anywhere if home else tree.look
+        self._lacks = (lambda folder, path: False) if home else tree.lacks
 
     def _look_anywhere(self, path: str) -> Node:
         return self.home.look(path) if self.home and os.path.isabs(path) else self.tree.look(path)
@@ -49,7 +50,8 @@ class Environment:
     def present(self, folder: str, names: Iterable[str]) -> list[Node]:
         """Return those of the names that are in a folder, broken links included."""
         prefix = folder + "/" if folder else ""
-        return [node for name in names if (node := self.look(prefix + name)).kind != "missing"]
+        nodes = [self.look(prefix + name) for name in names if not self._lacks(folder, name)]
+        return [node for node in nodes if node.kind != "missing"]
 
     def git_root(self, folder: str) -> str | None:
         """Return the nearest folder that holds anything named `.git`."""
@@ -86,6 +88,8 @@ class Environment:
 
     def find(self, folder: str, pattern: str) -> list[Node]:
         """Return what an agent's pattern names in a folder."""
+        if self._lacks(folder, pattern):
+            return []
         top, deep, ending = pattern.partition("/**")
         if deep:
             return [node for node in self.walk(join(folder, top)) if node.path.endswith(ending)]

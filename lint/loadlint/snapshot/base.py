@@ -74,6 +74,10 @@ class Snapshot(ABC):
             node = self._nodes[path] = self._look(path)
         return node
 
+    def lacks(self, folder: str, path: str) -> bool:
+        """Is it plain, without a look, that a folder has no such path?"""
+        return False
+
     def children(self, folder: str, *, shortlisted: bool = False) -> list[str]:
         node = self.look(folder)
         return self._names_in(node.real, shortlisted) if node.kind == "folder" else []

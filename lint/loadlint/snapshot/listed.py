@@ -65,6 +65,16 @@ class ListedSnapshot(Snapshot):
             return None
         return FOLDER if path in self._complete.folders else self._complete.entries.get(path)
 
+    def lacks(self, folder: str, path: str) -> bool:
+        """Most names that agents try are missing, and this spares a node for each."""
+        top, names = self.shortlist.covered_top(path), self._short_names.get(folder)
+        return top is not None and names is not None and top not in names
+
+    @cached_property
+    def _short_names(self) -> dict[str, set[str]]:
+        listed = self._short.children.items()
+        return {top: {".git", *names} for top, names in listed if top not in self._short.entries}
+
     def _names_in(self, folder: str, shortlisted: bool) -> list[str]:
         listing = self._short if shortlisted or self.shortlist.covers(folder) else self._complete
         return listing.children.get(folder, [])

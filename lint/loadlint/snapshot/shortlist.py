@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 class Shortlist:
@@ -18,6 +19,12 @@ class Shortlist:
         # git tries each pathspec on each path, so one stands for all endings, by their start.
         letters = ("".join(sorted({e[at] + e[at].upper() for e in outer})) for at in (1, 2))
         self.pathspecs = (".*", "*/.*", "*.[{}][{}]*".format(*letters))
+        self.covered_top = lru_cache(1024)(self._covered_top)
 
     def covers(self, path: str) -> bool:
         return self._search("/" + path.lower()) is not None
+
+    def _covered_top(self, path: str) -> str | None:
+        """Return a path's first part, if everything of that name is listed at once."""
+        top = path.partition("/")[0]
+        return top if self.covers(top) else None

@@ -109,7 +109,10 @@ class Source:
             )
         from loadlint.snapshot.git.repository import Repository
 
-        return Repository(self.folder, self._shortlist, is_shells=self.is_shells)
+        is_staged = self.kind == "staged"
+        return Repository(
+            self.folder, self._shortlist, is_shells=self.is_shells, for_index=is_staged
+        )
 
     @cached_property
     def tree(self) -> Snapshot:

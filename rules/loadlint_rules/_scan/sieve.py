@@ -20,7 +20,7 @@ FEW = 3000  # sentences, for which listing the vocabulary does not pay
 
 class Sieve:
     def __init__(self, sentences: Sequence[str], has_other_scripts: bool) -> None:
-        self._shapes = [s for s in table().shapes if s.family not in _left_out(has_other_scripts)]
+        self._shapes = _shapes(has_other_scripts)
         self._all = (1 << len(sentences)) - 1
         self._classes: dict[str, int] = {}
         bags: Iterable[Iterable[bytes]] = words_of_each(sentences)
@@ -31,9 +31,8 @@ class Sieve:
     def candidates(self) -> dict[int, list[Shape]]:
         """Map a sentence's number to the shapes that it may match."""
         found = defaultdict(list)
-        for shape in self._shapes:
-            parts = f"{shape.pattern} {shape.also}".split()
-            holders = self._holding_all(filter(is_required, parts))
+        for shape, parts in self._shapes:
+            holders = self._holding_all(parts)
             if holders and shape.near:
                 near = self._holding(shape.near)
                 holders &= near | near << 1 | 1  # the first may follow one of another batch
@@ -75,20 +74,32 @@ def _index(bags: Iterable[Iterable[bytes]], count: int) -> dict[bytes, int]:
     return {word: int.from_bytes(row, "little") for word, row in rows.items()}
 
 
-def _left_out(has_other_scripts: bool) -> tuple[str, ...]:
-    """Folding the words of other scripts loads the table of look-alikes, which takes a while."""
-    return ("unseen",) if has_other_scripts else ("unseen", "scripts")
+@cache
+def _shapes(has_other_scripts: bool) -> list[tuple[Shape, list[str]]]:
+    """Return each shape that is sifted for, with the parts that a sentence must hold."""
+    # Folding the words of other scripts loads the table of look-alikes, which takes a while.
+    left_out = ("unseen",) if has_other_scripts else ("unseen", "scripts")
+    return [
+        (shape, list(filter(is_required, f"{shape.pattern} {shape.also}".split())))
+        for shape in table().shapes
+        if shape.family not in left_out
+    ]
 
 
 @cache
 def _vocabulary(has_other_scripts: bool) -> set[bytes]:
-    """Return every word in the tables, without parsing them."""
-    files = table().files.items()
-    text = " ".join(text for family, text in files if family not in _left_out(has_other_scripts))
-    text = re.sub(r"\te\.g\. .*", "", text)
-    endings = re.findall(r"([^\s|(]++)\((\S+?)\)", text)
-    forms = [stem + ending for stem, written in endings for ending in written.split("/")]
-    return set(*words_of_each([" ".join([text, *forms])])).difference(EVERYWHERE)
+    """Return every word that the sieve may ask for."""
+    shapes = _shapes(has_other_scripts)
+    pending = [part for shape, parts in shapes for part in (*parts, shape.near) if part]
+    found: set[bytes] = set()
+    seen = set(pending)
+    while pending:
+        words, compounds, phrases = _needs(pending.pop())
+        found.update(words, *compounds)
+        new = set().union(*phrases) - seen
+        pending += new
+        seen |= new
+    return found.difference(EVERYWHERE)
 
 
 @cache

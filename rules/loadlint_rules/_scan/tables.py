@@ -40,8 +40,8 @@ class Table:
         self.options = cache(self._options)
         reason = ""
         names = sorted(name for name in os.listdir(FOLDER) if name.endswith(".txt"))
-        self.files = {name[:-4]: _read(name) for name in names}
-        for family, entry in ((f, e) for f, text in self.files.items() for e in text.split("\n")):
+        entries = ((name[:-4], entry) for name in names for entry in _read(name).split("\n"))
+        for family, entry in entries:
             if entry.startswith("["):
                 reason = entry.strip("[]")
             elif entry[:1].isupper():
@@ -95,16 +95,19 @@ class Table:
         return ANYTHING if written == "..." else Gap(int(written))
 
     @cached_property
-    def _globs(self) -> list[tuple[str, str]]:
-        """Each glob, after the longest text that a token must hold to fit it."""
+    def _globs(self) -> dict[str, list[str]]:
+        """The globs, by the longest text that a token must hold to fit them."""
         words = " ".join(self.classes.values()).replace(", ", " ").replace("|", " ").split()
-        globs = sorted({word.lstrip("?&!") for word in words if "*" in word})
-        return [(max(re.split(WILDCARD, glob), key=len), glob) for glob in globs]
+        found: dict[str, list[str]] = {}
+        for glob in sorted({word.lstrip("?&!") for word in words if "*" in word}):
+            found.setdefault(max(re.split(WILDCARD, glob), key=len), []).append(glob)
+        return found
 
     def _read_token(self, token: str) -> tuple[str, ...]:
         if token.isalpha() or len(token) == 1:
             return (token,)
-        globs = [glob for core, glob in self._globs if core in token and fnmatchcase(token, glob)]
+        cores = filter(token.__contains__, self._globs)
+        globs = [glob for core in cores for glob in self._globs[core] if fnmatchcase(token, glob)]
         return tuple(dict.fromkeys([token, token.translate(AS_LETTERS), *globs]))
 
     def read(self, sentence: Sentence) -> Reading:

@@ -12,7 +12,7 @@ from loadlint_rules._scan.budget import Budget
 from loadlint_rules._scan.orders import Search, find_orders
 from loadlint_rules._scan.sentences import Sentence, sentences
 from loadlint_rules._scan.sieve import Sieve
-from loadlint_rules._scan.tables import FOLDER, is_required, table
+from loadlint_rules._scan.tables import FOLDER, table
 from support import SCENARIOS
 
 EVERYTHING = table()
@@ -43,16 +43,12 @@ def test_names_are_unique_and_every_class_is_defined_and_used():
     assert used | {"FILLER"} == set(EVERYTHING.classes)
 
 
-def test_the_sieve_notes_every_word_that_it_asks_for():
-    parts = [p for s in EVERYTHING.shapes if s.family != "unseen" for p in s.pattern.split()]
-    pending, seen, words = list(filter(is_required, parts)), set(), set()
-    while pending:
-        if (part := pending.pop()) not in seen:
-            seen.add(part)
-            plain, compounds, phrases = sieve._needs(part)
-            words.update(plain, *compounds)
-            pending += (each for phrase in phrases for each in phrase)
-    assert words - sieve._vocabulary(True) <= set(sieve.EVERYWHERE)
+def test_a_large_batch_is_sifted_as_a_small_one(monkeypatch):
+    texts = read_samples(SCENARIOS / "wordings-hostile.txt")
+    small = Sieve(texts, has_other_scripts=True).candidates()
+    monkeypatch.setattr(sieve, "FEW", 0)
+    assert len(small) > 500
+    assert Sieve(texts, has_other_scripts=True).candidates() == small
 
 
 def test_the_sieve_passes_every_shape_that_matches():

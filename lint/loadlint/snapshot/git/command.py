@@ -3,10 +3,11 @@
 import hashlib
 import os
 import re
-import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entry, Snapshot
@@ -21,6 +22,8 @@ SAFE_FLAGS = (
     *("--no-literal-pathspecs", "--no-optional-locks", "--no-pager"),
 )
 SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "LC_ALL": "C"}
+LIST_INDEX = ("ls-files", "-s", "-z")
+LIST_UNTRACKED = ("ls-files", "-z", "-o", "--exclude-standard")
 DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 
 
@@ -36,6 +39,15 @@ class Job:
 
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         self._process = process
+
+    def with_room(self) -> "Job":
+        """Let git write on while nobody reads. If the system refuses, git merely waits."""
+        if sys.platform == "linux" and self._process.stdout:
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.fcntl(self._process.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+        return self
 
     def output(self) -> bytes | None:
         """Wait, and return the standard output, or None if git failed."""
@@ -64,6 +76,7 @@ class GitCommand:
             self._environment["GIT_INDEX_FILE"] = index_file
         self._batches: dict[str, subprocess.Popen[bytes]] = {}
         self._processes: list[subprocess.Popen[bytes]] = []
+        self._ahead: dict[tuple[str, ...], Job] = {}
 
     def _spawn(self, *args: str, stdin: int, stderr: int) -> "subprocess.Popen[bytes]":
         if not (program := find_git()):
@@ -81,7 +94,15 @@ class GitCommand:
         return process
 
     def start(self, *args: str) -> Job:
+        if args in self._ahead:
+            return self._ahead.pop(args)
         return Job(self._spawn(*args, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE))
+
+    def list_ahead(self, shortlist: Shortlist) -> None:
+        """Start the two listings that a check of the index will ask for."""
+        for listing in (LIST_INDEX, LIST_UNTRACKED):
+            args = (*listing, "--", *shortlist.pathspecs)
+            self._ahead[args] = self.start(*args).with_room()
 
     def _answer(self, *args: str) -> str | None:
         out = self.start(*args).output()
@@ -93,6 +114,8 @@ class GitCommand:
         except LoadlintError as error:
             if "dubious ownership" not in str(error):
                 raise
+            import shlex
+
             command = f"git config --global --add safe.directory {shlex.quote(self._folder)}"
             message = f"another user owns this repository; if you trust it, run: {command}"
             raise LoadlintError(message) from error
@@ -117,10 +140,10 @@ class GitCommand:
         return [row[1:] for row in rows if row.startswith("-")]
 
     def list_index(self, shortlist: Shortlist) -> Listing:
-        job = self.start("ls-files", "-s", "-z", "--", *shortlist.pathspecs)
+        job = self.start(*LIST_INDEX, "--", *shortlist.pathspecs)
         if not _is_intact(self._index_file):  # while git lists
             raise LoadlintError("cannot read the index: its checksum is wrong")
-        return Listing(_index(job), lambda: _index(self.start("ls-files", "-s", "-z")))
+        return Listing(_index(job), lambda: _index(self.start(*LIST_INDEX)))
 
     def list_commit(self, commit: str, shortlist: Shortlist) -> Listing:
         def everything() -> dict[str, Entry]:
@@ -144,8 +167,7 @@ class GitCommand:
         return set(shown.fields()) - set(real.fields())
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], list[str]]:
-        pathspecs = staged.shortlist.pathspecs
-        job = self.start("ls-files", "-z", "-o", "--exclude-standard", "--", *pathspecs)
+        job = self.start(*LIST_UNTRACKED, "--", *staged.shortlist.pathspecs)
         return lambda: os.fsdecode(job.output() or b"").split("\0")[:-1]
 
     def _ask(self, mode: str, key: str) -> tuple[int, "subprocess.Popen[bytes]"] | None:
@@ -178,7 +200,7 @@ class GitCommand:
             if process.returncode is None:
                 process.kill()
                 process.communicate()
-        self._processes, self._batches = [], {}
+        self._processes, self._batches, self._ahead = [], {}, {}
 
 
 def _is_intact(index_file: str) -> bool:

@@ -36,46 +36,65 @@ def _open_with_pygit2(folder: str, variables: Mapping[str, str]) -> "Libgit2 | N
     return libgit2.open_repository(folder, variables)
 
 
+def _is_for_git(index_file: str) -> bool:
+    if not os.path.isfile(index_file) or os.path.getsize(index_file) < LARGE_INDEX:
+        return False
+    from loadlint.snapshot.git.command import find_git
+
+    return find_git() is not None
+
+
 class Repository:
-    def __init__(self, folder: str, shortlist: Shortlist, *, is_shells: bool) -> None:
+    def __init__(
+        self, folder: str, shortlist: Shortlist, *, is_shells: bool, for_index: bool = False
+    ) -> None:
         """git's variables, such as a hook's, speak of the shell's repository and of no other."""
         self._shortlist = shortlist
         self._variables: Mapping[str, str] = os.environ if is_shells else {}
-        self._pygit2 = _open_with_pygit2(folder, self._variables)
-        self.root, self.index_file = folder, ""
-        git_dir, workdir, self._shallow = (self._pygit2 or self._command()).layout()
+        self._commands: dict[tuple[str, str], GitCommand] = {}
+        # git can list while pygit2 loads. In an unusual layout this guess goes unused.
+        usual_index = self._index_in(folder, os.path.join(folder, ".git"))
+        if for_index and _is_for_git(usual_index):
+            self._command(folder, usual_index).list_ahead(shortlist)
+        try:
+            self._pygit2 = _open_with_pygit2(folder, self._variables)
+            git_dir, workdir, self._shallow = (self._pygit2 or self._command(folder, "")).layout()
+        except LoadlintError:
+            self.close()
+            raise
         self._git_dir = git_dir
         self.bare = workdir is None
         self.root = os.path.realpath(workdir or git_dir)
-        self.index_file = os.path.abspath(os.path.join(git_dir, "index"))
-        if given := self._variables.get("GIT_INDEX_FILE"):
-            beside_shell = os.path.exists(given)
-            self.index_file = os.path.abspath(given if beside_shell else f"{self.root}/{given}")
+        self.index_file = self._index_in(self.root, git_dir)
         self._store: Store = self._pygit2 or self.git
         self._blobs = {UNMERGED.key: Content(b"", "unmerged")}
 
-    def _command(self) -> "GitCommand":
+    def _index_in(self, root: str, git_dir: str) -> str:
+        if given := self._variables.get("GIT_INDEX_FILE"):
+            return os.path.abspath(given if os.path.exists(given) else f"{root}/{given}")
+        return os.path.abspath(os.path.join(git_dir, "index"))
+
+    def _command(self, root: str, index_file: str) -> "GitCommand":
         from loadlint.snapshot.git.command import GitCommand
 
-        return GitCommand(self.root, self._variables, self.index_file)
+        if (root, index_file) not in self._commands:
+            self._commands[root, index_file] = GitCommand(root, self._variables, index_file)
+        return self._commands[root, index_file]
 
-    @cached_property
+    @property
     def git(self) -> "GitCommand":
-        return self._command()
+        return self._command(self.root, self.index_file)
 
     @cached_property
     def lister(self) -> Store:
         """pygit2 lists what it can, unless the tree is so large that a git process is faster."""
-        if os.path.isfile(self.index_file) and os.path.getsize(self.index_file) >= LARGE_INDEX:
-            from loadlint.snapshot.git.command import find_git
-
-            if find_git():
-                return self.git
+        if _is_for_git(self.index_file):
+            return self.git
         return self._pygit2 if self._pygit2 and self._pygit2.can_list(self.index_file) else self.git
 
     def close(self) -> None:
-        if "git" in vars(self):
-            self.git.close()
+        for command in self._commands.values():
+            command.close()
 
     def read(self, key: str) -> Content:
         if key not in self._blobs:
