@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 MOST_HELPERS = 3
 WORTH_A_HELPER = 256 << 10  # bytes
-SMALLEST_JOB = 192 << 10
+SMALLEST_JOB = 384 << 10
 
 _may_fork = False
 

@@ -100,13 +100,13 @@ class Reach:
     def _readings(self, file: Node, written: str) -> set[str]:
         """A path may count from the file's folder, or from any above it."""
         tree = self._environment.tree
+        is_listed = tree.shortlist.covers(name_of(written))
+        if is_listed and name_of(written) not in self._page_names:
+            return set()
         folders = {parent(file.path), *upwards(parent(file.real))}
         places = {path for folder in folders if (path := locate(folder, written.lstrip("/")))}
-        if not tree.shortlist.covers(name_of(written)):
-            return places
         # Any other place lies behind a link to a folder, and looking there lists the whole tree.
-        listed = places & tree.shortlisted.keys()
-        return listed or (places if name_of(written) in self._page_names else set())
+        return (places & tree.shortlisted.keys() if is_listed else set()) or places
 
     @cached_property
     def _page_names(self) -> set[str]:
