@@ -15,7 +15,8 @@ from loadlint_rules._scan.tables import WILDCARD, Shape, is_required, table
 # Noting where these stand costs more than it spares, so every sentence is taken to hold them.
 EVERYWHERE = b"a and for in is of or s the".split()
 PARTIAL = rf"[a-z0-9]*(?:{WILDCARD})[a-z0-9]*"  # a wildcard may extend the words beside it
-FEW = 3000  # sentences, for which listing the vocabulary does not pay
+# Below both, listing the vocabulary does not pay, and a row for every word takes little room.
+FEW, SHORT = 3000, 150_000  # sentences, characters
 
 
 class Sieve:
@@ -24,7 +25,7 @@ class Sieve:
         self._all = (1 << len(sentences)) - 1
         self._classes: dict[str, int] = {}
         bags: Iterable[Iterable[bytes]] = words_of_each(sentences)
-        if len(sentences) > FEW:
+        if len(sentences) > FEW or sum(map(len, sentences)) > SHORT:
             bags = map(_vocabulary(has_other_scripts).intersection, bags)
         self._words = _index(bags, len(sentences)) | dict.fromkeys(EVERYWHERE, self._all)
 

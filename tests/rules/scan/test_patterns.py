@@ -45,6 +45,7 @@ def test_names_are_unique_and_every_class_is_defined_and_used():
 
 def test_a_large_batch_is_sifted_as_a_small_one(monkeypatch):
     texts = read_samples(SCENARIOS / "wordings-hostile.txt")
+    monkeypatch.setattr(sieve, "SHORT", 10**9)
     small = Sieve(texts, has_other_scripts=True).candidates()
     monkeypatch.setattr(sieve, "FEW", 0)
     assert len(small) > 500
