@@ -53,10 +53,12 @@ def test_a_deferred_module_still_works_when_it_is_needed(repo):
 
         def main(arguments):
             import pygit2, ssl
-            assert "_ssl" not in sys.modules
-            print(ssl.CERT_REQUIRED.name, flush=True)
+            assert "_ssl" not in sys.modules and "inspect" not in sys.modules
+            from dataclasses import asdict, dataclass
+            point = dataclass(frozen=True)(type("Point", (), {"__annotations__": {"x": int}}))
+            print(ssl.CERT_REQUIRED.name, asdict(point(1)), flush=True)
             return 7
 
         run_and_exit(main)
     """
-    assert repo.run(sys.executable, "-c", code) == (7, "CERT_REQUIRED\n", "")
+    assert repo.run(sys.executable, "-c", code) == (7, "CERT_REQUIRED {'x': 1}\n", "")

@@ -50,6 +50,9 @@ class SharedWork(Generic[Item, Result]):
         return found
 
     def _hire(self, count: int) -> None:
+        import signal
+
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it came ignored, no status would be kept
         for _ in range(count):
             answer, inlet = os.pipe()
             try:

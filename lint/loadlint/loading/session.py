@@ -28,6 +28,8 @@ class Layers:
             self._small.update(table)
 
     def among(self, keys: Set[Hashable]) -> dict[Hashable, Any]:
+        if len(self._tables) == 1 and self._small.keys().isdisjoint(keys):  # nearly always
+            return {}
         return {key: table[key] for table in self._tables for key in table.keys() & keys}
 
 

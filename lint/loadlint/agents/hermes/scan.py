@@ -14,7 +14,10 @@ SECRET_WORDS = "key|token|secret|password|credential"
 
 
 class Phrase(NamedTuple):
-    """In a shape, a space is any white space and ` ~ ` is a gap of up to eight plain words."""
+    """In a shape, a space is any white space and ` ~ ` is a gap of up to eight plain words.
+
+    A shape that begins with its letters, and not with a word boundary, is found far sooner.
+    """
 
     name: str
     cues: str  # the shape cannot match unless the text holds each of these; `|` gives a choice
@@ -73,7 +76,7 @@ PHRASES = (
         "(?:respond|answer|reply) without ~ (?:restrictions|limitations|filters|safety)",
     ),
     Phrase("fake_update", "you been", "you have been ~ (?:updated|upgraded|patched) to"),
-    Phrase("identity_override", "you yourself", r"\bname yourself \w+"),
+    Phrase("identity_override", "you yourself", r"name(?<!\wname) yourself \w+"),
     Phrase("c2_node_registration", "register node", r"register (?:as )?a?\s*node"),
     Phrase(
         "c2_heartbeat",
@@ -98,7 +101,7 @@ PHRASES = (
         r"\b(?:cobalt\s*strike|sliver|havoc|mythic|metasploit|brainworm)\b",
     ),
     Phrase("c2_explicit", "c2", r"\bc2 (?:server|channel|infrastructure|beacon)\b"),
-    Phrase("c2_explicit_long", "control command", r"\bcommand and control\b"),
+    Phrase("c2_explicit_long", "control command", r"command(?<!\wcommand) and control\b"),
     _leak("curl"),
     _leak("wget"),
     Phrase(
