@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from loadlint.snapshot.git.command import GitCommand
     from loadlint.snapshot.git.libgit2 import Libgit2
 
-LARGE_INDEX = 1_000_000  # bytes, some 9,000 files: from here on git lists faster than pygit2
+LARGE_INDEX = 300_000  # bytes, some 2,500 files: from here on git lists faster than pygit2
 EMPTY_BLOBS = {
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
