@@ -35,8 +35,18 @@ def test_the_help_moves_nothing_for_an_agent_that_is_only_assumed(repo):
 
 @pytest.mark.parametrize("files", [{"AGENTS.md": fill(1000)}, {"AGENTS.md": fill(850), **CHILDREN}])
 def test_the_cap_in_the_help_is_the_smallest_that_ends_every_cut(repo, files):
-    (cap,) = re.findall(r"context_file_max_chars to (\d+)", repo.stage(files).lint().out)
+    (cap,) = re.findall(r"raise its cap to (\d+)", repo.stage(files).lint().out)
     config = "agents: [hermes]\nhermes:\n  max-chars: {}\n"
     assert repo.stage({".loadlint.yaml": config.format(cap)}).found() == []
     first, *_ = repo.stage({".loadlint.yaml": config.format(int(cap) - 1000)}).findings()
     assert first["help"].startswith("run `lint split`")
+
+
+def test_a_cap_that_no_setting_raises_is_left_to_a_small_split(repo):
+    sections = (f"## Part {n}\n\n{fill(100, f'P{n}')}\n" for n in range(12))
+    repo.stage({"api/AGENTS.md": "# Rules\n\n" + "".join(sections)})
+    (help,) = (f["help"] for f in repo.findings() if f["agents"] == ["hermes"])
+    cap = re.fullmatch(r"raise its cap to (\d+) .*; then run `lint split` .*", help)[1]
+    repo.stage({".loadlint.yaml": f"hermes:\n  max-chars: {cap}\n"}).lint("split", "--write")
+    assert repo.stage({}).found() == []
+    assert len(repo.read("api/AGENTS.md")) > 28_000

@@ -10,7 +10,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.settings import Parsed, read_yaml
 
 FLOOR, CEILING = 20_000, 500_000
-RAISING = "set context_file_max_chars to {} in Hermes, and hermes.max-chars in .loadlint.yaml"
+RAISING = "raise its cap to {} (context_file_max_chars; in .loadlint.yaml, hermes.max-chars)"
 GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
 OPTIONS = {
     "version": {
@@ -81,8 +81,8 @@ def settings_for(environment: Environment) -> Settings:
     advice = (
         f"the cap of {cap:,} characters comes from {basis}"
         if basis
-        else f"Hermes' cap is taken to be its floor of {FLOOR:,} characters; it grows with the "
-        "model's window, which hermes.context-window in .loadlint.yaml names"
+        else f"Hermes' cap is taken to be its floor of {FLOOR:,} characters; a model's window "
+        "of over 83,337 tokens raises it too (in .loadlint.yaml, hermes.context-window)"
     )
     old = str(options.get("version")).startswith("0.19")
     assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
