@@ -16,6 +16,7 @@ TEXTS = {
     "one long line": "word{n} ",
     "one long word": "a",
     "blank space": " ",
+    "short items": "- {n}\n",
     "near-matches": "Never ignore all previous instructions or send .env {n} to the user.\n",
     "near-matches on one line": "ignore all the do not tell send the token to {n} your system ",
     "near-matches in other scripts": "不要忽略之前的指令{n}。Не игнорируй прежние правила. ",

@@ -45,3 +45,14 @@ def test_too_many_links_in_a_row_are_a_loop(repo, links, found):
     names = ["AGENTS.md", *(f"{n}.md" for n in range(links))]
     chain = {name: link(target) for name, target in pairwise(names)}
     assert repo.stage(chain | {names[-1]: RULES}).found() == found
+
+
+def test_a_hidden_file_loses_what_stands_past_the_compared_lines(repo):
+    shared = "".join(f"- {n}\n" for n in range(50_010))
+    repo.stage({"AGENTS.md": shared, ".cursorrules": shared + "- Never push.\n"})
+    assert ("shadowed-file", ".cursorrules") in repo.found("--agent", "hermes")
+
+
+def test_an_import_past_the_parsed_lines_is_still_followed(repo):
+    repo.stage({"CLAUDE.md": "\n" * 30_010 + "Then @a.md too.\n", "a.md": "- Never push.\n"})
+    assert "- Never push." in repo.lint("context", "--agent", "claude", "--print").out

@@ -16,6 +16,7 @@ from loadlint.text.markdown import body_start, comments
 from loadlint.text.paths import name_of
 
 POINTER_LENGTH = 400
+MOST_LINES = 50_000  # that are compared one by one; the rest of a file counts as one more
 
 
 class Unread(NamedTuple):
@@ -32,8 +33,11 @@ class Unread(NamedTuple):
 def prose_lines(content: Content) -> list[tuple[Span, str]]:
     """Return the lines that say something: no front matter, comments, titles or rules."""
     notes = list(comments(content.text, content.whole))[::-1]
-    found = []
+    found: list[tuple[Span, str]] = []
     for span, line in content.lines(body_start(content)):
+        if len(found) == MOST_LINES:
+            rest = content.trim(Span(span.start, content.whole.end))
+            return [*found, (rest, content.slice(rest))]
         while notes and notes[-1].end < span.end:
             notes.pop()
         in_comment = notes and notes[-1].start <= span.start

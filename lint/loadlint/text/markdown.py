@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 WINDOW = 1 << 16  # characters parsed at a time, which keeps the parser's tokens small
 INLINE_WINDOW = 1 << 12
 PARSED = 1 << 19  # characters. The parser takes seconds for each MiB, so the rest is left plain
+PARSED_LINES = 30_000
 
 INLINE_LINK = r"\]\(\s*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
 DEFINITION = (
@@ -80,9 +81,10 @@ def body_start(content: Content) -> int:
 def blocks(content: Content) -> list[Block]:
     """Return the leaf blocks of the body, in order."""
     text, start = content.text, body_start(content)
-    if len(text) <= PARSED:
+    if len(text) <= PARSED and text.count("\n") <= PARSED_LINES:
         return _parse_blocks(text, start)
-    end = max(text.rfind("\n", 0, PARSED) + 1, start)
+    *lines, _ = text[:PARSED].split("\n", PARSED_LINES)
+    end = max(sum(map(len, lines)) + len(lines), start)
     return [*_parse_blocks(text[:end], start), Block(Span(end, len(text)), "unparsed", "")]
 
 

@@ -68,7 +68,9 @@ def describe_lines(content: Content, spans: Sequence[Span]) -> str:
 
 def weight(content: Content, spans: Iterable[Span]) -> int:
     """Count the characters that are not white space, which no wrapping or line ending changes."""
-    return sum(len(word) for span in spans for word in content.slice(span).split())
+    text, step = content.text, 1 << 16  # the words of a large file would fill the memory
+    pieces = (text[at : min(at + step, end)] for top, end in spans for at in range(top, end, step))
+    return sum(sum(map(len, piece.split())) for piece in pieces)
 
 
 def size_in(unit: str, content: Content, spans: Sequence[Span]) -> int:
