@@ -19,7 +19,7 @@ from loadlint.analysis.drops import drops
 from loadlint.analysis.idle_globs import MOST_COUNTED, IdleGlob, idle_globs
 from loadlint.analysis.inventory import Stray
 from loadlint.analysis.project import Project, agents_of, is_prose, names
-from loadlint.analysis.prompt_files import GENERATORS
+from loadlint.analysis.prompt_files import generator_folder
 from loadlint.analysis.repeats import repeats
 from loadlint.analysis.runs import ARRIVING, Encounter, Run, parts_of
 from loadlint.analysis.shadowing import Unread, only_points_to, prose_lines, unread
@@ -69,13 +69,13 @@ from loadlint.text.settings import read_json, span_of
 from loadlint.text.tokens import tokens_in
 
 __all__ = [
-    "ARRIVING", "BOM", "GENERATORS", "MOST_COUNTED", "RANK", "SIZE_LIMIT", "Agent", "Cause",
-    "Content", "Copy", "Cut", "Delivery", "Edit", "Encounter", "Fault", "File", "Fix", "Group",
-    "IdleGlob", "Ignore", "Import", "Node", "Overspend", "Problem", "Project", "Related", "Run",
-    "Severity", "SharedWork", "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared",
-    "agents_of", "all_agents", "are_alike", "audience", "by_audience", "compete", "copies", "count",
-    "counterpart", "cuts", "declaration", "describe_lines", "drops", "effect", "first_bad_byte",
-    "folder_name", "has_room", "idle_globs", "is_binary", "is_prose", "join", "launched_in",
+    "ARRIVING", "BOM", "MOST_COUNTED", "RANK", "SIZE_LIMIT", "Agent", "Cause", "Content", "Copy",
+    "Cut", "Delivery", "Edit", "Encounter", "Fault", "File", "Fix", "Group", "IdleGlob", "Ignore",
+    "Import", "Node", "Overspend", "Problem", "Project", "Related", "Run", "Severity", "SharedWork",
+    "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared", "agents_of", "all_agents",
+    "are_alike", "audience", "by_audience", "compete", "copies", "count", "counterpart", "cuts",
+    "declaration", "describe_lines", "drops", "effect", "first_bad_byte", "folder_name",
+    "generator_folder", "has_room", "idle_globs", "is_binary", "is_prose", "join", "launched_in",
     "length", "line_set", "listing", "locate", "markdown", "meetings", "name_of", "names", "once",
     "only_points_to", "over_budget", "overspends", "parent", "parts_of", "prose_lines", "quote",
     "read_json", "receivers", "relative", "repeats", "scoped_strays", "skill_links", "skill_twins",

@@ -180,15 +180,19 @@ def merge(project: Project, spare: Node, source: Node, what: str = "") -> Remedy
     ours, theirs = ({line for _, line in prose_lines(each.content)} for each in (spare, source))
     growth = sum(len(line.encode()) + 1 for line in ours - theirs)
     after = "" if not growth or has_room(project, source, growth) else "; then run `lint split`"
+    is_copy = bool(what)
     if imports(spare, source):
         what = "the other lines"
     elif not what:
         overlaps = source_name in spare.content.text or _retells(spare, source)
         what = "the lines worth keeping" if overlaps else "the text"
+    # Text that was written for one agent must not become an order to all.
+    own = [a.title for a in audience(spare.path) if (f := declaration(a, spare.path)) and f.own]
+    place = f" under a heading for {own[0]}" if own and not is_copy else ""
     move = "copy" if spare.link else "move"  # a link's target has readers of its own
     return Remedy(
-        f"{move} {what} from {spare.path} into {source.path}, and {last(spare.path)}{after}",
-        f"in each folder, {move} {what} from {spare_name} into {source_name}, and "
+        f"{move} {what} from {spare.path} into {source.path}{place}, and {last(spare.path)}{after}",
+        f"in each folder, {move} {what} from {spare_name} into {source_name}{place}, and "
         f"{last(spare_name)}{after}",
     )
 

@@ -95,6 +95,8 @@ def _message(cut: Cut) -> str:
     is_whole = length(spans) >= length([content.trim(content.whole)])
     what = "this whole file" if is_whole else describe_lines(content, spans)
     message = f"{cut.run.agent.title} drops {what}"
+    if others := [path for path in cut.lost if path != cut.file.real]:
+        message += f" and text of {count(len(others), 'more file') if others[1:] else others[0]}"
     if cut.overflow.when != "start-up":
         return f"{message} when a read brings the file in"
     return f"{message} {launched_in([folder])}" if folder else message

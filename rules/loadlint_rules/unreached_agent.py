@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from loadlint.rule import (
-    GENERATORS,
     Agent,
     Edit,
     File,
@@ -14,6 +13,7 @@ from loadlint.rule import (
     by_audience,
     count,
     declaration,
+    generator_folder,
     join,
     locate,
     names,
@@ -42,10 +42,9 @@ def check(project: Project) -> Iterator[Problem]:
             continue
         action = f"write {path}, with what {subject(agents, 'needs', 'need')} to know"
         remedy = _bridges(project, path, whole) if whole else Remedy(action, action)
-        for folder in sorted(GENERATORS):
-            if project.look(folder).kind == "folder":
-                action = f"have the tool that reads {folder}/ write {path} too"
-                remedy = Remedy(action, action)
+        if folder := generator_folder(project.environment):
+            action = f"have the tool that reads {folder}/ write {path} too"
+            remedy = Remedy(action, action)
         yield Problem(
             source,
             all_of(source),

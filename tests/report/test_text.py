@@ -47,7 +47,7 @@ def test_warnings_for_an_assumed_agent_take_a_line_each(repo):
     heading, first, second, action = shown.partition("\n\n")[0].splitlines()
     assert heading == "If you run Hermes:"
     assert first.startswith("a/AGENTS.md") and second.startswith("b/AGENTS.md")
-    assert action.startswith("  help: raise its cap to 23000 ")
+    assert action.startswith("  help: raise its cap to 23000 or")
     assert shown.count("hermes.context-window") == 1
 
 
@@ -75,3 +75,8 @@ def test_a_drifted_copy_shows_the_lines_and_who_gets_each(repo):
     shown = repo.stage(files | using("codex", "gemini")).lint().out
     assert 'GEMINI.md:5: only Gemini CLI gets "- Always push."' in shown
     assert 'AGENTS.md:5: only Codex gets "- Never push."' in shown
+
+
+def test_the_footer_points_to_the_source_of_generated_files(repo):
+    assert "generated" not in repo.stage({"AGENTS.md": "[a](gone.md)\n"}).lint().out
+    assert "generated from .ruler/" in repo.stage({".ruler/a.md": RULES}).lint().out

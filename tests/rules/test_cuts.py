@@ -50,3 +50,9 @@ def test_a_cap_that_no_setting_raises_is_left_to_a_small_split(repo):
     repo.stage({".loadlint.yaml": f"hermes:\n  max-chars: {cap}\n"}).lint("split", "--write")
     assert repo.stage({}).found() == []
     assert len(repo.read("api/AGENTS.md")) > 28_000
+
+
+def test_the_first_line_names_a_further_file_that_the_cut_takes_from(repo):
+    repo.stage({"AGENTS.md": fill(520), "a/AGENTS.md": fill(400, "B")})
+    (finding,) = repo.findings("--agent", "hermes")
+    assert finding["message"].endswith(" and text of a/AGENTS.md when launched in a/")

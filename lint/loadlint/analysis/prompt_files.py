@@ -66,6 +66,12 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
                     yield environment.look(path), path.endswith(STRUCTURED[:3])
 
 
+def generator_folder(environment: Environment) -> str | None:
+    """Return the sources from which some tool writes the agents' files."""
+    found = environment.present("", sorted(GENERATORS))
+    return next((each.path for each in found if each.kind == "folder"), None)
+
+
 def _with_endings(
     environment: Environment, path: str, endings: tuple[str, ...]
 ) -> Iterator[tuple[Node, bool]]:

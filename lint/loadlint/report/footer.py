@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from loadlint.analysis.project import Project
+from loadlint.analysis.prompt_files import generator_folder
 from loadlint.checker.finding import Finding, Report
 from loadlint.config.schema import FILE_NAME
 from loadlint.loading.agent import Agent
@@ -38,6 +39,8 @@ def summary(report: Report, shown: list[Finding]) -> Iterator[str]:
     for assumption in dict.fromkeys(finding.problem.assumption for finding in shown):
         if assumption:
             yield printable(f"Note: {assumption}.")
+    if shown and (folder := generator_folder(project.environment)):
+        yield f"Note: where a file is generated from {folder}/, make the change there."
     yield from _agents_line(project, shown)
 
 

@@ -7,8 +7,8 @@ FIRST, SECOND = "# Shop\n\n## A\n\n" + fill(500), "\n## B\n\n" + fill(500, "B")
 COPILOT = ".github/copilot-instructions.md"
 TRIALS = [
     Trial(
-        "move the text from .hermes.md into AGENTS.md, and delete",
-        {"AGENTS.md": SHARED + SERVICE, ".hermes.md": None},
+        "move the text from .hermes.md into AGENTS.md under a heading for Hermes, and delete",
+        {"AGENTS.md": SHARED + "## For Hermes\n" + SERVICE, ".hermes.md": None},
     ),
     Trial(
         "rename .hermes.md to AGENTS.md",

@@ -10,7 +10,9 @@ from loadlint.snapshot.node import Node
 from loadlint.text.settings import Parsed, read_yaml
 
 FLOOR, CEILING = 20_000, 500_000
-RAISING = "raise its cap to {} (context_file_max_chars; in .loadlint.yaml, hermes.max-chars)"
+RAISING = (
+    "raise its cap to {} or more (context_file_max_chars; in .loadlint.yaml, hermes.max-chars)"
+)
 GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
 OPTIONS = {
     "version": {
