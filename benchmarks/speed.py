@@ -68,6 +68,7 @@ def main() -> None:
         "agnix .": [rival("agnix==0.59.3", "agnix"), "."],
         "import pygit2": [sys.executable, "-c", "import pygit2"],
         "git ls-files": ["git", "ls-files", "-s", "--", "*AGENTS.md", "*CLAUDE.md"],
+        "git ls-files --others": ["git", "ls-files", "--others", "--exclude-standard"],
         "lint --since HEAD": [LINT, "--since", "HEAD"],
         "lint --worktree": [LINT, "--worktree"],
         "lint context": [LINT, "context", "packages/p0"],

@@ -15,6 +15,8 @@ from loadlint import cores
 def run_and_exit(main: Callable[[Sequence[str]], int]) -> NoReturn:
     gc.set_threshold(200_000)  # nearly every object lives until the end
     _spare_pygit2_its_imports()
+    # argparse would search for translations of its few words, and all of ours are English.
+    _defer("gettext", gettext=str, ngettext=lambda one, many, count: one if count == 1 else many)
     cores.allow_forks()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.isatty():
