@@ -70,14 +70,14 @@ def _problem(cut: Cut, command: str) -> Problem:
 
 def _sparing_others(problem: Problem, cut: Cut, largest: int) -> Problem:
     """Text should not leave every agent's prompt for the sake of one that is only assumed."""
-    if not cut.overflow.raising:
+    if not (raising := cut.overflow.raising):
         return problem
-    action = cut.overflow.raising + "; `lint split` would take {} from every agent"
+    rest = "`lint split` would take {} from every agent"
     if not all(overflow.raising for _, overflow in cut.others):
-        action = cut.overflow.raising + "; then run `lint split` for the cut on a later read"
+        rest = "then run `lint split` for the cut on a later read"
     return problem._replace(
-        help=action.format(_size(cut), _excess(cut)),
-        group=Group.sharing(action.format(largest, "text")),
+        help=f"{raising(_size(cut))}; {rest.format(_excess(cut))}",
+        group=Group.sharing(f"{raising(largest)}; {rest.format('text')}"),
     )
 
 

@@ -47,7 +47,9 @@ def test_warnings_for_an_assumed_agent_take_a_line_each(repo):
     heading, first, second, action = shown.partition("\n\n")[0].splitlines()
     assert heading == "If you run Hermes:"
     assert first.startswith("a/AGENTS.md") and second.startswith("b/AGENTS.md")
-    assert action.startswith("  help: raise its cap to 23000 or")
+    assert action.startswith(
+        "  help: only with a window under 96,000 tokens: raise its cap to 23000"
+    )
     assert shown.count("hermes.context-window") == 1
 
 

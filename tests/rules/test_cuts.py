@@ -46,7 +46,7 @@ def test_a_cap_that_no_setting_raises_is_left_to_a_small_split(repo):
     sections = (f"## Part {n}\n\n{fill(100, f'P{n}')}\n" for n in range(12))
     repo.stage({"api/AGENTS.md": "# Rules\n\n" + "".join(sections)})
     (help,) = (f["help"] for f in repo.findings() if f["agents"] == ["hermes"])
-    cap = re.fullmatch(r"raise its cap to (\d+) .*; then run `lint split` .*", help)[1]
+    cap = re.fullmatch(r".*raise its cap to (\d+) .*; then run `lint split` .*", help)[1]
     repo.stage({".loadlint.yaml": f"hermes:\n  max-chars: {cap}\n"}).lint("split", "--write")
     assert repo.stage({}).found() == []
     assert len(repo.read("api/AGENTS.md")) > 28_000
@@ -56,3 +56,15 @@ def test_the_first_line_names_a_further_file_that_the_cut_takes_from(repo):
     repo.stage({"AGENTS.md": fill(520), "a/AGENTS.md": fill(400, "B")})
     (finding,) = repo.findings("--agent", "hermes")
     assert finding["message"].endswith(" and text of a/AGENTS.md when launched in a/")
+
+
+def test_the_window_in_the_help_ends_the_cut_too(repo):
+    (finding,) = repo.stage({"AGENTS.md": fill(1000)}).findings()
+    window = re.search(r"under ([\d,]+) tokens", finding["help"])[1].replace(",", "")
+    assert repo.stage({".loadlint.yaml": f"hermes:\n  context-window: {window}\n"}).found() == []
+
+
+def test_the_section_in_which_a_cut_begins_is_named(repo):
+    repo.stage({"AGENTS.md": f"## Testing\n\n{fill(1200)}\n## Links\n\n- None.\n"})
+    (finding,) = repo.findings("--agent", "codex")
+    assert finding["message"].endswith('(the end of "Testing", "Links")')

@@ -105,7 +105,7 @@ class Overflow(NamedTuple):
     losers: tuple[Node, ...]  # the files that lose text, in prompt order
     advice: str = ""  # how to raise the limit, and what was assumed about it
     when: When = "start-up"
-    raising: str = ""  # the action that sets the limit to `{}`, where each person can
+    raising: Callable[[int], str] | None = None  # words how each person can make it so large
 
     @property
     def excess(self) -> int:

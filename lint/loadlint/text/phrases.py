@@ -6,6 +6,8 @@ from typing import Protocol
 from loadlint.text.content import Content, Span, length
 from loadlint.text.markdown import headings
 
+WORTH_NAMING = 400  # characters at the end of a section
+
 
 class Titled(Protocol):
     @property
@@ -59,11 +61,18 @@ def describe_lines(content: Content, spans: Sequence[Span]) -> str:
     numbers = listing(f"{first}-{last}" if last > first else str(first) for first, last in ranges)
     noun = "line" if numbers.isdigit() else "lines"
     lost = [quote(title, 40) for title in lost_headings(content, spans)]
-    titles = ", ".join(lost if len(lost) <= 3 else [*lost[:2], "...", lost[-1]])
     above = [h for h in headings(content) if h.start < spans[0].start] if spans else []
-    if above and not titles:
-        titles = f"under {quote(above[-1].title, 40)}"
+    if above and not lost:
+        lost = [f"under {quote(above[-1].title, 40)}"]
+    elif above and _section_end(content, spans[0]) - spans[0].start > WORTH_NAMING:
+        lost.insert(0, f"the end of {quote(above[-1].title, 40)}")
+    titles = ", ".join(lost if len(lost) <= 3 else [*lost[:2], "...", lost[-1]])
     return f"{noun} {numbers} ({titles})" if titles else f"{noun} {numbers}"
+
+
+def _section_end(content: Content, span: Span) -> int:
+    """Return where the span leaves the section in which it begins."""
+    return min([span.end, *(h.start for h in headings(content) if h.start >= span.start)])
 
 
 def weight(content: Content, spans: Iterable[Span]) -> int:

@@ -1,7 +1,7 @@
 """Which Hermes is assumed, and how large its cap is."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeGuard
 
 from loadlint.loading.environment import Environment, remembered
@@ -10,9 +10,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.settings import Parsed, read_yaml
 
 FLOOR, CEILING = 20_000, 500_000
-RAISING = (
-    "raise its cap to {} or more (context_file_max_chars; in .loadlint.yaml, hermes.max-chars)"
-)
+WINDOW_SHARE = 0.06  # of the model's window, at four characters a token
 GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
 OPTIONS = {
     "version": {
@@ -39,7 +37,7 @@ OPTIONS = {
 class Cap(NamedTuple):
     size: int
     advice: str
-    raising: str = ""
+    raising: Callable[[int], str] | None = None
 
     def overflow(
         self, shares: Sequence[tuple[Node, int]], losers: Iterable[Node], when: When = "start-up"
@@ -62,7 +60,14 @@ def _is_positive(value: object) -> TypeGuard[float]:
 
 
 def _cap_for(window: float) -> int:
-    return max(FLOOR, min(int(min(window, 1e9) * 4 * 0.06), CEILING))
+    return max(FLOOR, min(int(min(window, 1e9) * 4 * WINDOW_SHARE), CEILING))
+
+
+def _raising(size: int) -> str:
+    """The setting outranks the window, so with a larger window it would lower the cap."""
+    action = f"raise its cap to {size} (context_file_max_chars; for loadlint, hermes.max-chars)"
+    window = math.ceil(size / (4 * WINDOW_SHARE) / 1000) * 1000
+    return action if size > CEILING else f"only with a window under {window:,} tokens: {action}"
 
 
 @remembered
@@ -89,4 +94,4 @@ def settings_for(environment: Environment) -> Settings:
     old = str(options.get("version")).startswith("0.19")
     assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
     is_global = bool(options.get("global-context"))
-    return Settings(old, Cap(cap, advice, RAISING), home, is_global, assumptions)
+    return Settings(old, Cap(cap, advice, _raising), home, is_global, assumptions)
