@@ -153,3 +153,15 @@ def test_a_file_counts_the_launches_that_start_with_it(repo):
         sources = Sources(trial, security_rules=(), limit=32_768)
         counts = [sources.launches(sources.open(path)) for path in ("AGENTS.md", "api/AGENTS.md")]
     assert counts == [3, 2]
+
+
+def test_a_short_order_keeps_its_section_in_the_prompt(repo):
+    text = (
+        f"# Shop\n\n## Rules\n\n{fill(1020)}\n## Workflow\n\n{fill(80, 'W')}\n"
+        f"## Checks\n\n{fill(8, 'C')}\n### Mandatory order\n\n- Lint first.\n\n"
+        + "".join(f"### Tool {n}\n\n{fill(4, f'T{n}')}\n" for n in range(3))
+        + "### Required order\n\n- Test last.\n\n"
+        + "".join(f"### Aid {n}\n\n{fill(8, f'U{n}')}\n" for n in range(6))
+    )
+    assert repo.stage({"AGENTS.md": text}).lint("split", "--write", "--agent", "codex").code == 0
+    assert "- Lint first.\n" in repo.read("AGENTS.md")

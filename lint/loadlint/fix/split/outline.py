@@ -28,6 +28,7 @@ POINTER_SIZE, SHORT_SECTION, LONG_TEXT = 150, 800, 4000  # characters
 
 # How much a character is missed, against 1 for plain reference text.
 MANDATORY, SOME_ORDERS, EVERYDAY = 25.0, 2.5, 8.0
+SHORTEST_MANDATORY = 3000  # characters. A short order is missed as much as a long one
 # Trailing blocks are a worse page than a section, by the place where they start.
 AT_LABEL, AT_PARAGRAPH, IN_LIST, IN_PARAGRAPH = 1.1, 1.25, 1.5, 3.0
 OF_SHORT_TEXT = 4.0
@@ -66,7 +67,7 @@ class Outline:
         self._reluctance = limit * SECTION_OVERSHOOT if self._ends else 0
         weights = [self._weight(text, text.span) for text in self._texts]
         sizes = (text.span.end - text.span.start for text in self._texts)
-        self._costs = [0.0, *accumulate(w * size for w, size in zip(weights, sizes, strict=True))]
+        self._costs = [0.0, *accumulate(map(_cost, weights, sizes))]
         self._mandatory = [0, *accumulate(int(weight >= MANDATORY) for weight in weights)]
 
     def sections(self) -> Iterator[Stretch]:
@@ -192,6 +193,10 @@ class Outline:
             if len(found) > 1 or (found and len(blocks) == 1):
                 return found
         return ()
+
+
+def _cost(weight: float, size: int) -> float:
+    return weight * (max(size, SHORTEST_MANDATORY) if weight >= MANDATORY else size)
 
 
 def _texts(content: Content) -> Iterator[_Text]:
