@@ -54,7 +54,7 @@ from loadlint.text.content import (
     line_set,
     once,
 )
-from loadlint.text.paths import join, locate, name_of, parent, relative, upwards
+from loadlint.text.paths import below, join, locate, name_of, parent, relative, upwards
 from loadlint.text.phrases import (
     count,
     describe_lines,
@@ -73,8 +73,8 @@ __all__ = [
     "Cut", "Delivery", "Edit", "Encounter", "Fault", "File", "Fix", "Group", "IdleGlob", "Ignore",
     "Import", "Node", "Overspend", "Problem", "Project", "Related", "Run", "Severity", "SharedWork",
     "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared", "agents_of", "all_agents",
-    "are_alike", "audience", "by_audience", "compete", "copies", "count", "counterpart", "cuts",
-    "declaration", "describe_lines", "drops", "effect", "first_bad_byte", "folder_name",
+    "are_alike", "audience", "below", "by_audience", "compete", "copies", "count", "counterpart",
+    "cuts", "declaration", "describe_lines", "drops", "effect", "first_bad_byte", "folder_name",
     "generator_folder", "has_room", "idle_globs", "is_binary", "is_prose", "join", "launched_in",
     "length", "line_set", "listing", "locate", "markdown", "meetings", "name_of", "names", "once",
     "only_points_to", "over_budget", "overspends", "parent", "parts_of", "prose_lines", "quote",

@@ -11,13 +11,13 @@ from loadlint.rule import (
     Project,
     Related,
     agents_of,
+    below,
     copies,
     join,
     name_of,
     names,
     once,
     parent,
-    relative,
     subject,
     unread,
     upwards,
@@ -76,10 +76,10 @@ def check(project: Project) -> Iterator[Problem]:
 def _is_on_call(project: Project, agent: Agent, file: Node) -> bool:
     """Does a file above say that this one holds only sometimes? A bridge would always load it."""
     for folder in upwards(parent(file.path))[1:]:
+        written = below(file.path, folder)
         for name in (name_of(file.path), agent.main.pattern):
             host = project.look(join(folder, name))
-            is_named = relative(file.path, folder) in _pages_on_call(host.content)
-            if is_named and project.encounters.reach(agent, host):
+            if written in _pages_on_call(host.content) and project.encounters.reach(agent, host):
                 return True
     return False
 

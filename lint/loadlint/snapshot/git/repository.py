@@ -46,7 +46,7 @@ def _is_for_git(index_file: str) -> bool:
 
 class Repository:
     def __init__(
-        self, folder: str, shortlist: Shortlist, *, is_shells: bool, for_index: bool = False
+        self, folder: str, shortlist: Shortlist, *, is_shells: bool, for_index: bool
     ) -> None:
         """git's variables, such as a hook's, speak of the shell's repository and of no other."""
         self._shortlist = shortlist
