@@ -31,7 +31,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _idle(idle: IdleGlob) -> Problem:
-    agent, file, glob, variant = idle
+    agent, file, glob, variant, beside = idle
     problem = Problem(
         file,
         span_of(file.content, glob),
@@ -45,12 +45,20 @@ def _idle(idle: IdleGlob) -> Problem:
         return problem
     remedy = f"{variant.why}; write `{variant.glob}`"
     is_prefixed = variant.glob == f"**/{glob}"
+    # `*.ts` beside an idle `*.tsx` has the same fault, though it matches a file at the root.
+    alike = (other for other in beside if other != glob and _is_bare_ending(other))
+    if is_prefixed and _is_bare_ending(glob) and (other := next(alike, None)):
+        remedy += f", and likewise for each ending such as `{other}`"
     return problem._replace(
         message=f"`{glob}` {_misses(variant.files)}",
         help=remedy,
         ceiling="error",
         group=Group.sharing(f"{variant.why}; write `**/` before each" if is_prefixed else remedy),
     )
+
+
+def _is_bare_ending(glob: str) -> bool:
+    return glob.startswith("*.") and "/" not in glob
 
 
 def _misses(files: list[str]) -> str:

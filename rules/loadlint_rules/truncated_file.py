@@ -25,12 +25,16 @@ SEVERITY = "error"
 def check(project: Project) -> Iterator[Problem]:
     found = [(agent, list(cuts(project.runs_of(agent)))) for agent in project.agents]
     cutting = [agent for agent, its_cuts in found if its_cuts]
+    commands = {agent.name: _command(project, agent, cutting) for agent in project.agents}
     for agent, its_cuts in found:
-        command = " --agent ".join(["lint split", *_agents_to_name(project, agent, cutting)])
+        command = commands[agent.name]
+        group = _group(command, [c for a, cs in found if commands[a.name] == command for c in cs])
         largest = max(map(_size, its_cuts), default=0)
         starved = {path for cut in its_cuts for path in cut.starved}
         for cut in its_cuts:
-            problem = _problem(cut, command)._replace(ceiling=project.ceiling_for(agent))
+            problem = _problem(cut, command)._replace(
+                ceiling=project.ceiling_for(agent), group=group
+            )
             yield problem if problem.ceiling == "error" else _sparing_others(problem, cut, largest)
         for cut in cuts(project.exempt_runs(agent)):
             if agent.settings.exempt and cut.file.real not in starved:
@@ -39,8 +43,11 @@ def check(project: Project) -> Iterator[Problem]:
                     message=f"{_message(cut)}, {agent.settings.exempt[0]}",
                     help=f"move {_excess(cut)} to linked pages",
                     ceiling="note",
-                    group=None,
                 )
+
+
+def _command(project: Project, agent: Agent, cutting: list[Agent]) -> str:
+    return " --agent ".join(["lint split", *_agents_to_name(project, agent, cutting)])
 
 
 def _agents_to_name(project: Project, agent: Agent, cutting: list[Agent]) -> Sequence[str]:
@@ -62,9 +69,17 @@ def _problem(cut: Cut, command: str) -> Problem:
         (cut.run.agent.name,),
         tuple(_related(cut)),
         loss=sum(weight(file.content, lost) for file, lost, _ in cut.starved.values()),
-        group=Group.sharing(f"run `{command}` to move the excess to linked pages"),
         assumption=cut.overflow.advice,
         spreads_to=tuple(path for path in cut.starved if path != cut.file.real),
+    )
+
+
+def _group(command: str, ended: list[Cut]) -> Group | None:
+    """Launches share files, so only the plan knows the total."""
+    if not ended:
+        return None
+    return Group.sharing(
+        f"run `{command}` to see what must move to linked pages: {_excess(*ended)} or more"
     )
 
 
@@ -102,9 +117,10 @@ def _message(cut: Cut) -> str:
     return f"{message} {launched_in([folder])}" if folder else message
 
 
-def _excess(cut: Cut) -> str:
+def _excess(*ended: Cut) -> str:
     """The launch that needs the most decides, or the folders below would stay cut."""
-    worst = max((overflow for _, overflow in cut.others), key=lambda overflow: overflow.excess)
+    overflows = (overflow for cut in ended for _, overflow in cut.others)
+    worst = max(overflows, key=lambda overflow: overflow.excess)
     return count(worst.excess, worst.unit)
 
 

@@ -68,3 +68,9 @@ def test_the_section_in_which_a_cut_begins_is_named(repo):
     repo.stage({"AGENTS.md": f"## Testing\n\n{fill(1200)}\n## Links\n\n- None.\n"})
     (finding,) = repo.findings("--agent", "codex")
     assert finding["message"].endswith('(the end of "Testing", "Links")')
+
+
+def test_the_help_for_several_cuts_states_the_largest_excess(repo):
+    repo.stage({"a/AGENTS.md": fill(1200), "b/AGENTS.md": fill(1300, "B")})
+    (help,) = re.findall("help: (.*)", repo.lint("--agent", "codex").out)
+    assert help.endswith(f"linked pages: {len(fill(1300)) - 32_768:,} bytes or more")

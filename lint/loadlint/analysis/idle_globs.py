@@ -33,6 +33,7 @@ class IdleGlob(NamedTuple):
     file: Node
     glob: str
     variant: Variant | None
+    beside: Sequence[str]  # all of the rule's globs
 
 
 class _OutOfWorkError(Exception):
@@ -50,7 +51,7 @@ def idle_globs(project: Project) -> Iterator[IdleGlob]:
             is_idle, variant = verdict(scope, base, glob)
             # `*.ts, **/*.ts` is only careful.
             if is_idle and not (variant and scope.matcher(globs)(below(variant.files[0], base))):
-                yield IdleGlob(agent, file, glob, variant)
+                yield IdleGlob(agent, file, glob, variant, globs)
 
 
 def _scoped(project: Project) -> Iterable[tuple[Agent, Candidate]]:

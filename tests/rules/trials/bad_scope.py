@@ -19,6 +19,12 @@ TRIALS = [
     Trial("use braces", claude('paths: "*.{ts,js}"'), claude('paths: "*.@(ts|js)"')),
     Trial("put a comma", claude('paths: "*.ts, src/*"'), claude('paths: "*.ts src/*"')),
     Trial("unless such files are to come", claude("paths: src/**"), claude("paths: lib/**")),
+    Trial(
+        "write `**/*.ts`, and likewise for each ending such as `*.js`",
+        cursor("globs: **/*.ts,**/*.js"),
+        cursor("globs: *.ts,*.js") | {"setup.js": "", "src/b.js": ""},
+        gives_up=["*.ts"],
+    ),
     *(
         Trial(
             f"write `{right}`",
