@@ -53,6 +53,19 @@ def findings(folder, *args, notes=False):
     return [f for f in found if notes or f["severity"] != "note"]
 
 
+def ask(repo, agent, place, *flags):
+    done = repo.lint("why", place, "--agent", agent, "--format", "json", *flags)
+    assert done.code == 0, done.err
+    (answer,) = json.loads(done.out)["agents"]
+    return answer
+
+
+def changes(repo, *args, agent=None):
+    done = repo.lint("compare", *args, *(["--agent", agent] if agent else []), "--format", "json")
+    assert done.code == 0, done.err
+    return json.loads(done.out)["changes"]
+
+
 def run(folder, *command, **variables):
     """Run a real process."""
     done = subprocess.run(

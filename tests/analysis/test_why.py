@@ -1,19 +1,11 @@
 """The exact answers of `lint why` where a file is odd, or several remedies compete."""
 
-import json
-
 import pytest
 
 from skill_files import CLAUDE_SKILL, SHARED_SKILL, SKILL, many, skill
-from support import OTHER, RULES, link, refusal
+from support import OTHER, RULES, ask, link, refusal
 
 LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
-
-
-def ask(repo, agent, place, *flags):
-    done = repo.lint("why", place, "--agent", agent, "--format", "json", *flags)
-    (answer,) = json.loads(done.out)["agents"]
-    return answer
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,14 @@
 """`lint compare`, on real commits."""
 
-import json
-
 import pytest
 from markdown_it import MarkdownIt
 
-from support import OTHER, ROOT, RULES, fill, link, refusal
+from support import OTHER, ROOT, RULES, changes, fill, link, refusal
 
 EXTRA = "- Name each test after the behaviour that it checks.\n"
 SCOPED = "---\npaths: [{}]\n---\n" + OTHER
 PAGE = (ROOT / "docs/review.md").read_text()
 SOURCES = {"src/a.ts": "", "src/deep/b.ts": ""}
-
-
-def changes(repo, *args, agent=None):
-    done = repo.lint("compare", *args, *(["--agent", agent] if agent else []), "--format", "json")
-    assert done.code == 0, done.err
-    return json.loads(done.out)["changes"]
 
 
 def places(entries):

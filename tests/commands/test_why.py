@@ -6,18 +6,11 @@ import re
 import pytest
 
 from loadlint.agents import all_agents
-from support import ATTACK, OTHER, RULES, fill, link, refusal
+from support import ATTACK, OTHER, RULES, ask, fill, link, refusal
 
 SCOPED = "---\npaths: [src/**]\n---\n" + RULES
 SKILL = "---\nname: deploy\ndescription: Deploy the shop.\n---\nRun the script.\n"
 CLAUDE_SKILL = ".claude/skills/deploy/SKILL.md"
-
-
-def ask(repo, agent, place, *flags):
-    done = repo.lint("why", place, "--agent", agent, "--format", "json", *flags)
-    assert done.code == 0, done.err
-    (answer,) = json.loads(done.out)["agents"]
-    return answer
 
 
 def follow(repo, help, place, flags):
