@@ -41,6 +41,7 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.files import Fault, File
 from loadlint.loading.plan import Cause, Delivery, Import
 from loadlint.loading.skills import Skill
+from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
 from loadlint.text.content import (
@@ -74,13 +75,13 @@ __all__ = [
     "Import", "Node", "Overspend", "Problem", "Project", "Related", "Run", "Severity", "SharedWork",
     "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared", "agents_of", "all_agents",
     "are_alike", "audience", "below", "by_audience", "compete", "copies", "count", "counterpart",
-    "cuts", "declaration", "describe_lines", "drops", "effect", "first_bad_byte", "folder_name",
-    "generator_folder", "has_room", "idle_globs", "is_binary", "is_prose", "join", "launched_in",
-    "length", "line_set", "listing", "locate", "markdown", "meetings", "name_of", "names", "once",
-    "only_points_to", "over_budget", "overspends", "parent", "parts_of", "prose_lines", "quote",
-    "read_json", "receivers", "relative", "repeats", "scoped_strays", "skill_links", "skill_twins",
-    "skills_of", "span_of", "stray_skills", "subject", "tokens_in", "unread", "unshared", "upwards",
-    "weight",
+    "cuts", "declaration", "describe_lines", "drops", "edited", "effect", "first_bad_byte",
+    "folder_name", "generator_folder", "has_room", "idle_globs", "is_binary", "is_prose", "join",
+    "launched_in", "length", "line_set", "listing", "locate", "markdown", "meetings", "name_of",
+    "names", "once", "only_points_to", "over_budget", "overspends", "parent", "parts_of",
+    "prose_lines", "quote", "read_json", "receivers", "relative", "repeats", "scoped_strays",
+    "skill_links", "skill_twins", "skills_of", "span_of", "stray_skills", "subject", "tokens_in",
+    "unread", "unshared", "upwards", "weight",
 ]  # fmt: skip
 
 

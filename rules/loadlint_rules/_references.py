@@ -47,9 +47,11 @@ def is_accounted_for(project: Project, paths: list[str]) -> bool:
 
 
 def namesake(project: Project, written: str) -> str | None:
-    """Return where a missing path may have moved: the only one that is named or ends alike."""
+    """Return where a missing path may have moved: the only one of its name, or of its folders."""
     found = project.tree.paths_by_name.get(name_of(written.rstrip("/")).lower(), [])
-    if len(found) > 1:  # a whole folder may have moved
+    if len(found) > 1:  # its folder may have moved, or it may have gone into a subfolder
         tail = "/" + written.lstrip("./").rstrip("/")
-        found = [path for path in found if path.endswith(tail)] if tail.count("/") > 1 else []
+        folders = set(tail.split("/")[1:-1])
+        near = [path for path in found if folders and folders <= set(path.split("/"))]
+        found = [path for path in near if path.endswith(tail)] or near
     return found[0] if len(found) == 1 and found[0] else None

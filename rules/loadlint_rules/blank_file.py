@@ -1,6 +1,18 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Group, Problem, Project, agents_of, audience, listing, subject
+from loadlint.rule import (
+    Agent,
+    Edit,
+    Group,
+    Node,
+    Problem,
+    Project,
+    agents_of,
+    audience,
+    edited,
+    listing,
+    subject,
+)
 from loadlint_rules._files import all_of, never_loaded, victims
 
 SUMMARY = "An instruction file is blank, and may still hide another"
@@ -18,6 +30,7 @@ def check(project: Project) -> Iterator[Problem]:
         for each in project.encounters.with_fate("blank")
         if each.delivery.importer
     }
+    starved = _left_without(project, blank)
     for file in blank:
         hidden = project.encounters.losing_to(file)
         repeats = file.real != file.path and file.real in paths and not hidden
@@ -29,6 +42,10 @@ def check(project: Project) -> Iterator[Problem]:
             message = f"{losers} {listing(victims(hidden))}: this blank file wins"
         is_named = file.path in wanted or not audience(file.path)
         remedy = "write its text; another file names it" if is_named else "delete the file"
+        group = None if hidden or is_named else ALL_BLANK
+        if group and (left := [agent for agent in audience(file.path) if agent in starved]):
+            why = f"; {subject(left, 'has', 'have')} no other instructions"
+            remedy, group = f"write its text{why}", group._replace(help=f"write their text{why}")
         yield Problem(
             file,
             all_of(file),
@@ -36,6 +53,19 @@ def check(project: Project) -> Iterator[Problem]:
             remedy,
             project.readers(file),
             never_loaded(victims(hidden)),
-            group=None if hidden or is_named else ALL_BLANK,
+            group=group,
             certain=not hidden,
         )
+
+
+def _left_without(project: Project, blank: list[Node]) -> list[Agent]:
+    """Return the agents for which deleting the files would only bring `unreached-agent`."""
+    if len(blank) in (0, len(project.candidates)):
+        return []
+    after = project.with_tree(edited(project.tree, (Edit(file.path) for file in blank)))
+    return [
+        agent
+        for agent in project.agents
+        if not any(each.spans for each in project.runs_of(agent)[0].plan.deliveries)
+        and not after.is_assumed(agent)
+    ]

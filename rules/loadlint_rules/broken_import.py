@@ -13,6 +13,7 @@ from loadlint.rule import (
     Run,
     Severity,
     Span,
+    generator_folder,
     is_prose,
     launched_in,
     locate,
@@ -131,7 +132,11 @@ def _explain(
 
 def _right_path(project: Project, host: Node, written: str) -> str:
     if (from_root := locate("", written.lstrip("/"))) and project.look(from_root).is_file:
-        line = import_line(host.real, project.look(from_root))
+        target = project.look(from_root)
+        # One source serves files in several folders, so no single path is right for all.
+        if not is_prose(target) and (folder := generator_folder(project.environment)):
+            return f"write the path without the @, in the source in {folder}/ if this is generated"
+        line = import_line(host.real, target)
         return f"an import counts from the folder of its own file; write {line}"
     if moved := namesake(project, written):
         return f"write {import_line(host.real, project.look(moved))}, which has that name"

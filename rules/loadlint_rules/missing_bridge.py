@@ -70,6 +70,7 @@ def check(project: Project) -> Iterator[Problem]:
             ceiling="note" if is_on_call else "error",
             fix=None if is_on_call else remedy.fix,
             group=Group(never, "file", f": {switch.path} switches them off", remedy.for_many),
+            assumption=remedy.caveat,
         )
 
 

@@ -75,7 +75,7 @@ def _problem(project: Project, loss: Unread) -> Problem:
         ceiling="error" if meant and loss.always and not (is_addition or is_mentioned) else "note",
         fix=remedy.fix,
         group=Group(opening, "file", ending, remedy.for_many),
-        assumption=_after_import(file, winner, agents) if remedy.fix else "",
+        assumption=_after_import(file, winner, agents) if remedy.fix else remedy.caveat,
     )
 
 

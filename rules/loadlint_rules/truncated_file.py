@@ -89,7 +89,7 @@ def _sparing_others(problem: Problem, cut: Cut, largest: int) -> Problem:
         return problem
     rest = "`lint split` would take {} from every agent"
     if not all(overflow.raising for _, overflow in cut.others):
-        rest = "then run `lint split` for the cut on a later read"
+        rest = f"then run `lint split --agent {cut.run.agent.name}` for the cut on a later read"
     return problem._replace(
         help=f"{raising(_size(cut))}; {rest.format(_excess(cut))}",
         group=Group.sharing(f"{raising(largest)}; {rest.format('text')}"),

@@ -82,3 +82,9 @@ def test_a_drifted_copy_shows_the_lines_and_who_gets_each(repo):
 def test_the_footer_points_to_the_source_of_generated_files(repo):
     assert "generated" not in repo.stage({"AGENTS.md": "[a](gone.md)\n"}).lint().out
     assert "generated from .ruler/" in repo.stage({".ruler/a.md": RULES}).lint().out
+
+
+def test_the_footer_says_how_to_keep_two_files_apart(repo):
+    assert "apart on purpose" in repo.stage({"AGENTS.md": RULES, ".hermes.md": OTHER}).lint().out
+    entry = "ignore: [{rule: shadowed-file, path: AGENTS.md, reason: two audiences}]\n"
+    assert repo.stage({".loadlint.yaml": entry}).found() == []

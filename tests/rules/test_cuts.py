@@ -46,8 +46,12 @@ def test_a_cap_that_no_setting_raises_is_left_to_a_small_split(repo):
     sections = (f"## Part {n}\n\n{fill(100, f'P{n}')}\n" for n in range(12))
     repo.stage({"api/AGENTS.md": "# Rules\n\n" + "".join(sections)})
     (help,) = (f["help"] for f in repo.findings() if f["agents"] == ["hermes"])
-    cap = re.fullmatch(r".*raise its cap to (\d+) .*; then run `lint split` .*", help)[1]
-    repo.stage({".loadlint.yaml": f"hermes:\n  max-chars: {cap}\n"}).lint("split", "--write")
+    cap, command = re.fullmatch(
+        r".*raise its cap to (\d+) .*; then run `lint (.*)` .*", help
+    ).groups()
+    repo.stage({".loadlint.yaml": f"hermes:\n  max-chars: {cap}\n"})
+    assert command == "split --agent hermes"
+    repo.lint(*command.split(), "--write")
     assert repo.stage({}).found() == []
     assert len(repo.read("api/AGENTS.md")) > 28_000
 

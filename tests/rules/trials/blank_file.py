@@ -1,5 +1,5 @@
 from support import link
-from trial import SHARED, Trial
+from trial import SHARED, Trial, using
 
 TRIALS = [
     Trial("delete the file", {"AGENTS.md": None}),
@@ -7,4 +7,13 @@ TRIALS = [
         "write its text", {"AGENTS.md": SHARED}, {"AGENTS.md": "", "CLAUDE.md": link("AGENTS.md")}
     ),
     Trial("write its text", {"AGENTS.md": SHARED}, {"AGENTS.md": "", "CLAUDE.md": "@AGENTS.md\n"}),
+    Trial("delete the file", {"GEMINI.md": None}, {"AGENTS.md": SHARED, "GEMINI.md": ""}),
+    *(
+        Trial(
+            "write its text; Gemini CLI has no other instructions",
+            {"GEMINI.md": "@AGENTS.md\n"},
+            {"AGENTS.md": SHARED, "GEMINI.md": ""} | sign_of_use,
+        )
+        for sign_of_use in (using("codex", "gemini"), {".gemini/settings.json": "{}"})
+    ),
 ]

@@ -25,6 +25,13 @@ TRIALS = [
         CLAUDE | {"CLAUDE.md": "@../docs/style.md\n"},
     ),
     Trial(
+        "without the @, in the source in .ruler/",
+        {".claude/CLAUDE.md": "See tools.toml\n"},
+        CLAUDE
+        | {".claude/CLAUDE.md": "See @tools.toml\n", "tools.toml": "", ".ruler/a.md": SHARED},
+        gives_up=["@tools.toml"],
+    ),
+    Trial(
         "put a space",
         {"GEMINI.md": "@docs/style.md .\n"},
         CLAUDE | using("gemini") | {"GEMINI.md": "@docs/style.md.\n"},

@@ -12,4 +12,10 @@ TRIALS = [
         {"api/AGENTS.md": "See [it](a.md).\n", "docs/a.md": SERVICE},
         gives_up=["(a.md)"],
     ),
+    Trial(
+        "point the link at api/docs/a.md",
+        {"AGENTS.md": "See [it](api/docs/a.md).\n"},
+        {"AGENTS.md": "See [it](api/a.md).\n", "api/docs/a.md": SERVICE, "web/docs/a.md": SERVICE},
+        gives_up=["(api/a.md)"],
+    ),
 ]
