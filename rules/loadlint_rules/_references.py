@@ -51,7 +51,8 @@ def namesake(project: Project, written: str) -> str | None:
     found = project.tree.paths_by_name.get(name_of(written.rstrip("/")).lower(), [])
     if len(found) > 1:  # its folder may have moved, or it may have gone into a subfolder
         tail = "/" + written.lstrip("./").rstrip("/")
-        folders = set(tail.split("/")[1:-1])
-        near = [path for path in found if folders and folders <= set(path.split("/"))]
-        found = [path for path in near if path.endswith(tail)] or near
+        if not (folders := set(tail.split("/")[1:-1])):
+            return None
+        moved_whole = [path for path in found if path.endswith(tail)]
+        found = moved_whole or [path for path in found if folders <= set(path.split("/"))]
     return found[0] if len(found) == 1 and found[0] else None

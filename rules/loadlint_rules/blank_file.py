@@ -62,10 +62,12 @@ def _left_without(project: Project, blank: list[Node]) -> list[Agent]:
     """Return the agents for which deleting the files would only bring `unreached-agent`."""
     if len(blank) in (0, len(project.candidates)):
         return []
-    after = project.with_tree(edited(project.tree, (Edit(file.path) for file in blank)))
-    return [
+    starved = [
         agent
         for agent in project.agents
         if not any(each.spans for each in project.runs_of(agent)[0].plan.deliveries)
-        and not after.is_assumed(agent)
     ]
+    if not starved:
+        return []
+    after = project.with_tree(edited(project.tree, (Edit(file.path) for file in blank)))
+    return [agent for agent in starved if not after.is_assumed(agent)]

@@ -1,5 +1,5 @@
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from loadlint.rule import (
     Agent,
@@ -26,14 +26,14 @@ def check(project: Project) -> Iterator[Problem]:
     found = [(agent, list(cuts(project.runs_of(agent)))) for agent in project.agents]
     cutting = [agent for agent, its_cuts in found if its_cuts]
     commands = {agent.name: _command(project, agent, cutting) for agent in project.agents}
+    groups = _groups((cut for _, its_cuts in found for cut in its_cuts), commands)
     for agent, its_cuts in found:
         command = commands[agent.name]
-        group = _group(command, [c for a, cs in found if commands[a.name] == command for c in cs])
         largest = max(map(_size, its_cuts), default=0)
         starved = {path for cut in its_cuts for path in cut.starved}
         for cut in its_cuts:
             problem = _problem(cut, command)._replace(
-                ceiling=project.ceiling_for(agent), group=group
+                ceiling=project.ceiling_for(agent), group=groups[command]
             )
             yield problem if problem.ceiling == "error" else _sparing_others(problem, cut, largest)
         for cut in cuts(project.exempt_runs(agent)):
@@ -74,13 +74,17 @@ def _problem(cut: Cut, command: str) -> Problem:
     )
 
 
-def _group(command: str, ended: list[Cut]) -> Group | None:
-    """Launches share files, so only the plan knows the total."""
-    if not ended:
-        return None
-    return Group.sharing(
-        f"run `{command}` to see what must move to linked pages: {_excess(*ended)} or more"
-    )
+def _groups(found: Iterable[Cut], commands: dict[str, str]) -> dict[str, Group]:
+    """Return one for each command. Launches share files, so only its plan knows the total."""
+    ended: dict[str, list[Cut]] = {}
+    for cut in found:
+        ended.setdefault(commands[cut.run.agent.name], []).append(cut)
+    return {
+        command: Group.sharing(
+            f"run `{command}` to see what must move to linked pages: {_excess(*its_cuts)} or more"
+        )
+        for command, its_cuts in ended.items()
+    }
 
 
 def _sparing_others(problem: Problem, cut: Cut, largest: int) -> Problem:
