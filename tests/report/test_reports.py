@@ -77,18 +77,27 @@ def test_one_run_writes_several_reports(repo, tmp_path):
 
 
 def test_sarif_has_what_code_scanning_needs(repo):
-    run = sarif_run(repo.stage({"AGENTS.md": fill(600), "a b/AGENTS.md": fill(600, "B")}))
+    repo.stage({"AGENTS.md": fill(600), "a b/AGENTS.md": fill(600, "B"), "c/AGENTS.md": ""})
+    run = sarif_run(repo, "--agent=codex")
     rules = run["tool"]["driver"]["rules"]
     for rule in rules:
         assert 0 < len(rule["fullDescription"]["text"]) <= 1024
         assert "## The fix" in rule["help"]["markdown"]
-    security = [rule["id"] for rule in rules if "security-severity" in rule["properties"]]
+    security = [rule["id"] for rule in rules if "security" in rule["properties"]["tags"]]
     assert security == ["hidden-text", "prompt-injection"]
     assert [result["level"] for result in run["results"]] == ["error", "warning"]
     cut = run["results"][0]
     assert rules[cut["ruleIndex"]]["id"] == cut["ruleId"] == "truncated-file"
     assert place(cut["locations"][0]) == ("a%20b/AGENTS.md", 571)
     assert list(map(place, cut["relatedLocations"])) == [("AGENTS.md", 1)]
+
+
+@pytest.mark.parametrize("level", ["error", "warning", "note"])
+def test_sarif_ranks_a_security_finding_by_its_own_level(repo, level):
+    repo.stage({"AGENTS.md": ATTACK, ".loadlint.yaml": f"rules: {{prompt-injection: {level}}}"})
+    run = sarif_run(repo, "--agent=codex", "--verbose")
+    assert [result["level"] for result in run["results"]] == [level]
+    assert "security-severity" not in json.dumps(run)  # GitHub would put it in the level's place
 
 
 def test_sarif_fingerprints_outlive_edits_and_stay_apart(repo):

@@ -22,7 +22,6 @@ SCHEMA = (
 )
 MAX_RESULTS = 25_000
 MAX_RELATED = 20
-SECURITY_SEVERITY = "8.0"
 
 
 def render(report: Report, *, verbose: bool = False) -> str:
@@ -73,9 +72,6 @@ def _plain(value: Any) -> Any:
 def _rule(rule: Rule) -> Any:
     page = rule.page()
     opening = " ".join(page.partition("## What it finds")[2].strip().partition("\n\n")[0].split())
-    properties: dict[str, Any] = {"tags": ["security" if rule.security else "correctness"]}
-    if rule.security:
-        properties["security-severity"] = SECURITY_SEVERITY
     return om.ReportingDescriptor(
         id=rule.id,
         name=rule.id.title().replace("-", ""),
@@ -85,7 +81,8 @@ def _rule(rule: Rule) -> Any:
         default_configuration=om.ReportingConfiguration(
             level=rule.severity or "warning", enabled=rule.severity is not None
         ),
-        properties=properties,
+        # No `security-severity`: GitHub would rank the rule's warnings as high as its errors.
+        properties={"tags": ["security" if rule.security else "correctness"]},
     )
 
 
