@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import OTHER, RULES, Repo, link
+from support import OTHER, RULES, Repo, link, refusal
 
 HUSKY = Path(sys.prefix, "node_modules/husky/bin.js")
 OVERRIDE = {"AGENTS.override.md": OTHER}
@@ -31,6 +31,25 @@ TEAMS = {
     "git": {".githooks/pre-commit": f"#!/bin/sh\nexec {THEIRS}\n"},
 }
 MANAGERS = [name for name in TEAMS if name != "none"]
+HOOKS = ".pre-commit-config.yaml"
+LOCAL = "repos:\n- repo: local\n  hooks:\n  - {name: t, language: system, pass_filenames: false, "
+MENTIONS = {
+    "husky": {".husky/pre-commit": 'echo "to do: loadlint"\ntrue .loadlint.yaml\n'},
+    "pre-commit entry": {HOOKS: LOCAL + "id: t, entry: true .loadlint.yaml}\n"},
+    "pre-commit id": {HOOKS: LOCAL + "id: loadlint-config, entry: 'true'}\n"},
+    "pre-commit by hand": {HOOKS: LOCAL + "id: t, entry: loadlint, stages: [manual]}\n"},
+    "lefthook glob": {"lefthook.yml": "pre-commit: {jobs: [{run: 'true', glob: .loadlint.*}]}"},
+    "lefthook name": {"lefthook.yml": "pre-commit: {commands: {loadlint: {run: echo loadlint}}}"},
+}
+CALLS = {
+    "husky": {".husky/pre-commit": "cd . && loadlint --since HEAD\n"},
+    "pre-commit": {HOOKS: LOCAL + "id: t, entry: loadlint}\n"},
+    "lefthook group": {"lefthook.yml": "pre-commit: {jobs: [{group: {jobs: [{run: loadlint}]}}]}"},
+    "lefthook script": {
+        "lefthook.yml": "pre-commit: {jobs: [{script: all.sh, runner: sh}]}",
+        ".lefthook/pre-commit/all.sh": "exec loadlint\n",
+    },
+}
 
 
 def follow(repo, done):
@@ -46,8 +65,26 @@ def follow(repo, done):
     return repo
 
 
+def use_team_folder(repo):
+    (repo.root / ".githooks/pre-commit").chmod(0o755)
+    repo.git("config", "core.hooksPath", ".githooks")
+
+
+def own_hook(repo, name):
+    """Give the clone a hook of its own, as Git LFS does."""
+    repo.write({f".git/hooks/{name}": "#!/bin/sh\ngit config own.ran yes\n"})
+    (repo.root / ".git/hooks" / name).chmod(0o755)
+
+
+def has_run(repo, whose):
+    """Has the hook run since the last question?"""
+    return repo.run("git", "config", "--unset", f"{whose}.ran").code == 0
+
+
 def set_up(repo, manager, files=(), flags=()):
     repo.commit({"AGENTS.md": RULES, **TEAMS[manager], **dict(files)})
+    if manager == "git":
+        use_team_folder(repo)
     done = commit(follow(repo, repo.lint("init", *flags)))
     assert done.code == 0, done.out + done.err
     assert repo.git("status", "--porcelain") == ""
@@ -88,6 +125,106 @@ def test_merge_and_deletion_are_checked(repo, manager):
     assert is_refused(commit(repo, {"rules.md": None}), "broken-symlink")
 
 
+@pytest.mark.parametrize("manager", TEAMS)
+def test_commit_that_only_changes_a_type_is_checked(repo, manager):
+    set_up(repo, manager, {"CLAUDE.md": RULES}).write({"CLAUDE.md": None})
+    assert is_refused(commit(repo, {"CLAUDE.md": link("gone.md")}), "broken-symlink")
+
+
+def test_lefthook_filters_and_script_folder(repo):
+    config = "source_dir: tools\npre-commit:\n  exclude: ['*']\n  files: 'true'\n"
+    set_up(repo, "none", {"lefthook.yml": config})
+    assert is_refused(commit(repo, OVERRIDE))
+
+
+def merge(repo):
+    """Merge a side branch without a conflict, and say whether the team's hook ran for that."""
+    repo.git("checkout", "-qb", "side")
+    repo.commit({"side.txt": "1\n"}).git("checkout", "-q", "main")
+    has_run(repo, "team")
+    assert repo.run("git", "merge", "--no-ff", "--no-edit", "side").code == 0
+    return has_run(repo, "team")
+
+
+@pytest.mark.parametrize("manager", MANAGERS)
+def test_teams_hook_does_not_start_on_merges(repo, manager):
+    assert not merge(set_up(repo, manager))
+
+
+def test_hook_that_the_team_adds_later_does_not_start_on_merges(repo):
+    text = set_up(repo, "none").read(HOOKS) + f"      - {{{LOCAL_HOOK}}}\n"
+    assert commit(repo, {HOOKS: text}).code == 0
+    assert has_run(repo, "team")
+    assert not merge(repo)
+
+
+@pytest.mark.parametrize("stage", ["pre-push", "pre-merge-commit"])
+def test_teams_choice_of_stages_holds(repo, stage):
+    text = f"default_install_hook_types: [{stage}]\n" + TEAMS["pre-commit"][HOOKS]
+    set_up(repo, "none", {HOOKS: text})
+    assert not has_run(repo, "team")
+    assert merge(repo) == (stage == "pre-merge-commit")
+    assert is_refused(commit(repo, OVERRIDE))
+
+
+def test_merge_script_takes_the_args_of_the_hook_that_is_there(repo):
+    ours = "id: l, name: l, entry: loadlint, language: system, pass_filenames: false"
+    text = TEAMS["pre-commit"][HOOKS] + f"  - {{{ours}, args: [--fail-on=never]}}\n"
+    set_up(repo, "none", {HOOKS: text}).stage(OVERRIDE)
+    done = repo.run(".git/hooks/pre-merge-commit")
+    assert (done.code, "[committed-override]" in done.out) == (0, True)
+
+
+@pytest.mark.parametrize("name", ["pre-commit", "pre-push"])
+@pytest.mark.parametrize("manager", MANAGERS)
+def test_clones_own_hook_still_runs(repo, tmp_path, manager, name):
+    own_hook(repo.commit({"AGENTS.md": RULES, **TEAMS[manager]}), name)
+    done = repo.lint("init")
+    if manager == "husky" or (manager, name) == ("lefthook", "pre-commit"):
+        assert f"{manager} would switch off {name} in .git/hooks" in refusal(done)
+        assert repo.git("status", "--porcelain") == ""
+        done = repo.lint("init", "--hook", "git")
+    assert commit(follow(repo, done)).code == 0
+    repo.git("push", "-q", Repo.create(tmp_path / "remote", "--bare").root, "main")
+    assert has_run(repo, "own")
+    assert is_refused(commit(repo, OVERRIDE))
+
+
+def test_team_folder_gets_the_hook_but_is_not_switched_on(repo):
+    repo.commit({"AGENTS.md": RULES, **TEAMS["git"]})
+    assert commit(follow(repo, repo.lint("init"))).code == 0
+    assert not has_run(repo, "team")
+    assert is_refused(commit(repo, OVERRIDE))
+    use_team_folder(repo)  # as in a teammate's clone
+    assert is_refused(commit(repo))
+
+
+def test_clones_link_to_the_teams_script_is_kept(repo):
+    repo.commit({"AGENTS.md": RULES, **TEAMS["git"]})
+    (repo.root / ".githooks/pre-commit").chmod(0o755)
+    done = repo.write({".git/hooks/pre-commit": link("../../.githooks/pre-commit")}).lint("init")
+    assert "by hand" not in done.out
+    assert is_refused(commit(repo, OVERRIDE))
+
+
+def test_script_that_was_switched_off_stays_off(repo):
+    done = repo.write({".git/hooks/pre-commit": "#!/bin/sh\nfalse\n"}).lint("init")
+    assert "git skips .git/hooks/pre-commit" in done.out
+    assert commit(follow(repo, done)).code == 0
+
+
+@pytest.mark.parametrize("files", MENTIONS.values(), ids=MENTIONS)
+def test_mention_of_loadlint_is_no_hook(repo, files):
+    set_up(repo, "none", files)
+    assert is_refused(commit(repo, OVERRIDE))
+
+
+@pytest.mark.parametrize("files", CALLS.values(), ids=CALLS)
+def test_teams_own_call_is_not_doubled(repo, files):
+    done = commit(follow(repo, repo.commit(files).lint("init")), OVERRIDE)
+    assert (done.code, (done.out + done.err).count("[committed-override]")) == (1, 1)
+
+
 @pytest.mark.parametrize("manager", MANAGERS)
 def test_old_findings_pass_and_new_ones_do_not(repo, manager):
     set_up(repo, manager, OVERRIDE)
@@ -112,7 +249,7 @@ def test_git_hooks_of_the_clone_serve_a_linked_worktree(repo, system_path):
     repo.commit({"AGENTS.md": RULES}).git("worktree", "add", "-qb", "side", "../linked café")
     linked = Repo(repo.root.with_name("linked café"))
     done = linked.lint("init", "--hook", "git")
-    assert "each clone needs `lint init`" in done.out
+    assert "each clone needs `lint init`" in " ".join(done.out.split())
     assert commit(follow(linked, done), PATH=system_path).code == 0
     assert is_refused(commit(linked, OVERRIDE, PATH=system_path))
     assert is_refused(commit(repo, OVERRIDE))
@@ -126,6 +263,7 @@ def test_first_commit_of_a_new_repository(repo):
 
 def test_failure_of_the_teams_own_script_still_counts(repo):
     repo.commit({"AGENTS.md": RULES, ".githooks/pre-commit": "#!/bin/sh\nfalse"})
+    use_team_folder(repo)
     assert commit(follow(repo, repo.lint("init"))).code == 1
 
 

@@ -10,7 +10,10 @@ from support import RULES, link, refusal
 HOOKS = ".pre-commit-config.yaml"
 URL = "https://example.invalid/loadlint.git"
 REMOTE = ("--hook-url", URL, "--hook-rev", "1.10")
-TYPES = "default_install_hook_types: [pre-commit, pre-merge-commit]\n"
+MERGES = {
+    "default_install_hook_types": ["pre-commit", "pre-merge-commit"],
+    "default_stages": ["pre-commit"],
+}
 ENTRY = {"repo": URL, "rev": "1.10", "hooks": [{"id": "loadlint"}]}
 META = "repos:\n- repo: meta\n  hooks:\n  - id: identity\n"
 EXISTING = """\
@@ -42,7 +45,6 @@ def test_existing_hooks_keep_every_byte(repo, mark, ending):
     repo.write({HOOKS: mark + EXISTING.replace("\n", ending)}).lint("init", *REMOTE)
     added = f"-   repo: {URL}\n    rev: '1.10'\n    hooks:\n    -   id: loadlint\n"
     expected = EXISTING.replace("identity\n", "identity\n" + added)
-    expected = expected.replace("repos:", TYPES + "repos:")
     assert repo.read(HOOKS) == mark + expected.replace("\n", ending)
 
 
@@ -75,9 +77,7 @@ def test_other_layouts_keep_their_text_and_meaning(repo, text):
     assert keeps(text.replace(" []", "").replace(" ~", ""), repo.read(HOOKS))
     old, new = (YAML(typ="safe").load(each) or {} for each in (text, repo.read(HOOKS)))
     assert new.pop("repos") == [*(old.pop("repos", None) or ()), ENTRY]
-    types = {*old.pop("default_install_hook_types", ()), "pre-commit", "pre-merge-commit"}
-    assert sorted(new.pop("default_install_hook_types")) == sorted(types)
-    assert new == old
+    assert new == (old if "identity" in text else old | MERGES)
     assert repo.run("pre-commit", "validate-config", HOOKS).code == 0
 
 
@@ -98,14 +98,15 @@ def test_prek_toml_comes_before_the_yaml(repo, text, ending):
     assert not text or "\n" not in repo.read("prek.toml").replace(ending, "")
     settings = tomllib.loads(repo.read("prek.toml"))
     assert settings["repos"][-1] == ENTRY
-    assert settings["default_install_hook_types"] == ["pre-commit", "pre-merge-commit"]
+    assert (MERGES.items() <= settings.items()) == ("default_install" not in text)
     assert repo.read(HOOKS) == META
 
 
 def test_hook_that_is_there_gains_only_the_merge_stage(repo):
     text = f"repos:\n- repo: {URL}\n  rev: v1\n  hooks: [{{id: loadlint}}]\n"
     done = repo.commit({HOOKS: text, "AGENTS.override.md": RULES}).lint("init")
-    assert repo.read(HOOKS) == TYPES + text
+    assert repo.read(HOOKS).endswith(text)
+    assert YAML().load(repo.read(HOOKS).removesuffix(text)) == MERGES
     assert "fails only" not in done.out
 
 
@@ -145,7 +146,7 @@ def test_where_it_cannot_be_sure_it_prints_the_lines(repo, files, reason):
     before = {path: (repo.root / path).read_bytes() for path in files}
     done = repo.lint("init")
     assert reason in done.out
-    assert "command -v loadlint" in by_hand(done)
+    assert "loadlint" in by_hand(done)
     assert {path: (repo.root / path).read_bytes() for path in files} == before
 
 
@@ -172,6 +173,7 @@ def test_hooks_outside_the_repository_are_left_alone(repo, tmp_path, through_lin
         (HOOKS, "- repo: meta\n"),
         (HOOKS, "repos: 3\n"),
         (HOOKS, "repos:\n- repo: meta\n  hooks: true\n"),
+        (HOOKS, "default_install_hook_types: pre-push\nrepos: []\n"),
         (HOOKS, b"# \xe9\n"),
         (HOOKS, "repos: []\n".encode("utf-16")),
         (HOOKS + "/inside", ""),

@@ -5,14 +5,17 @@ import shlex
 import shutil
 from typing import Any
 
+from loadlint.commands.init import scripts
 from loadlint.commands.init.hook import Hook
 from loadlint.commands.init.insert import Table
 from loadlint.commands.init.setup import STAGES, Setup
+from loadlint.commands.init.shell import runs_loadlint
 from loadlint.errors import LoadlintError
 
 USUAL_FILE = ".pre-commit-config.yaml"
 FILES = ("prek.toml", USUAL_FILE, ".pre-commit-config.yml")  # in the order that prek tries them
 TYPES_KEY = "default_install_hook_types"
+STAGES_KEY = "default_stages"
 
 
 def installed_program(setup: Setup, stage: str = "pre-commit") -> str | None:
@@ -30,13 +33,13 @@ def join(setup: Setup, hook: Hook, program: str | None = None) -> None:
     settings = setup.settings(path)
     repos = _tables(path, settings, "repos")
     hooks = [each for repo in repos for each in _tables(path, repo, "hooks")]
+    ours = [each for each in hooks if _checks_commits(path, settings, each)]
     addition: Table = {}
-    types = settings.get(TYPES_KEY) or ()
-    if missing := [stage for stage in STAGES if stage not in str(types)]:
-        addition[TYPES_KEY] = missing
-    if not any("loadlint" in f"{each.get('id')} {each.get('entry')}" for each in hooks):
+    if hooks == ours and not settings.keys() & {TYPES_KEY, STAGES_KEY}:
+        # The second key keeps the hooks that the team adds later away from merges.
+        addition = {STAGES_KEY: ["pre-commit"], TYPES_KEY: list(STAGES)}
+    if not ours:
         addition["repos"] = [_entry(hook)]
-        setup.adds_hook = True
         if hook.origin and hook.origin.local_path:
             setup.notes.append(
                 "The hook's address is a folder on this machine, which teammates cannot reach."
@@ -44,17 +47,48 @@ def join(setup: Setup, hook: Hook, program: str | None = None) -> None:
         if not hook.origin and "ci" in settings:
             setup.notes.append(f"pre-commit.ci cannot run it: list {hook.id} under `ci: skip`.")
     setup.add_settings(path, addition)
-    if "command -v loadlint" in str([hooks, addition]):
+
+    # A stage that is new to the manager would start the team's other hooks too, so git runs it.
+    types = _words(path, settings | addition, TYPES_KEY) or ["pre-commit"]
+    absent = [stage for stage in STAGES if not installed_program(setup, stage)]
+    direct = [stage for stage in absent if stage not in types and setup.git_folder.is_dir()]
+    flags = hook.flags or [word for each in ours[:1] for word in _words(path, each, "args")]
+    for stage in direct:
+        script = (scripts.installed_husky(setup) or setup.hooks_folder) / stage
+        scripts.add_line(setup, hook._replace(only_new=True, flags=flags), script)
+        setup.notes.append(
+            f"{setup.name(script)} runs loadlint alone, so your other hooks run only when they "
+            "did before. Each clone gets that script from `lint init`."
+        )
+    setup.adds_hook = not ours
+    if direct or "command -v loadlint" in str([hooks, addition]):
         hook.add_launcher(setup)
 
     program = program or installed_program(setup) or _likely_program(path, repos)
-    if not all(installed_program(setup, stage) for stage in STAGES):
+    if absent != direct:
         is_found = path in FILES if program == "prek" else path == USUAL_FILE
         setup.commands.append(
             shlex.join([program, "install", *([] if is_found else ["--config", path])])
         )
         if not shutil.which(program):
             setup.notes.append(f"{program} is not on PATH; `lint init --hook git` does without it.")
+
+
+def _checks_commits(path: str, settings: Table, hook: Table) -> bool:
+    stages = _words(path, hook, "stages")
+    if "entry" in hook:
+        is_ours = runs_loadlint(hook["entry"])
+        stages = stages or _words(path, settings, STAGES_KEY)
+    else:
+        is_ours = hook.get("id") in ("loadlint", "loadlint-new")
+    return is_ours and (not stages or "pre-commit" in stages or "commit" in stages)
+
+
+def _words(path: str, holder: Table, key: str) -> list[str]:
+    items = holder.get(key) or []
+    if not isinstance(items, list):
+        raise LoadlintError(f"{path}: expected a list under `{key}`")
+    return list(map(str, items))
 
 
 def _tables(path: str, holder: Table, key: str) -> list[Table]:

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shlex
 from functools import partial
 from pathlib import Path
 
 from loadlint.commands.init.hook import Hook
 from loadlint.commands.init.insert import UnsureError
 from loadlint.commands.init.setup import STAGES, Setup
+from loadlint.commands.init.shell import runs_loadlint
 from loadlint.errors import LoadlintError
 
 HUSKY_FOLDER = ".husky"
@@ -28,8 +28,13 @@ def installed_husky(setup: Setup) -> Path | None:
 
 
 def join_husky(setup: Setup, hook: Hook) -> None:
-    _join(setup, hook, installed_husky(setup) or setup.root / HUSKY_FOLDER)
-    if not installed_husky(setup) or not setup.hooks_folder.is_dir():
+    folder = installed_husky(setup)
+    if not folder:  # husky points core.hooksPath at its own folder
+        setup.refuse_to_switch_off(setup.live_hooks(), "husky")
+    for stage in STAGES:
+        add_line(setup, hook, (folder or setup.root / HUSKY_FOLDER) / stage)
+    hook.add_launcher(setup)
+    if not folder or not setup.hooks_folder.is_dir():
         setup.commands.append("npm install  # or whatever runs husky here")
 
 
@@ -38,31 +43,34 @@ def join_git(setup: Setup, hook: Hook) -> None:
         raise LoadlintError(f"{setup.root} is not in a git repository; run `git init` first")
     if installed_husky(setup):
         raise LoadlintError("husky runs this clone's hooks, so use --hook husky")
-    folder = setup.hooks_folder
-    if (
-        setup.has(TEAM_FOLDER)
-        and folder == setup.git_folder / "hooks"
-        and not setup.installed_hook()
-    ):
-        folder = setup.root / TEAM_FOLDER
-        setup.commands.append(f"git config core.hooksPath {TEAM_FOLDER}")
-    _join(setup, hook, folder)
-    for path in (folder / stage for stage in STAGES):
-        if path.exists() and not os.access(path, os.X_OK):
-            setup.commands.append(f"chmod +x {shlex.quote(setup.name(path))}")
-    if not setup.is_shared(folder):
-        setup.notes.append("git does not share these hooks, so each clone needs `lint init`.")
+    # Pointing core.hooksPath at the team's folder would switch off the clone's own hooks.
+    has_both = setup.has(TEAM_FOLDER) and not setup.is_shared(setup.hooks_folder)
+    for stage in STAGES:
+        own, teams = setup.hooks_folder / stage, setup.root / TEAM_FOLDER / stage
+        if has_both:
+            add_line(setup, hook, teams)
+        if not has_both or os.path.realpath(own) != os.path.realpath(teams):
+            add_line(setup, hook, own)
+    hook.add_launcher(setup)
+    if not setup.is_shared(setup.hooks_folder):
+        setup.notes.append(
+            f"git does not share {setup.name(setup.hooks_folder)}, so each clone needs `lint init`"
+            + (f", unless it runs the hooks in {TEAM_FOLDER}." if has_both else ".")
+        )
 
 
-def _join(setup: Setup, hook: Hook, folder: Path) -> None:
+def add_line(setup: Setup, hook: Hook, script: Path) -> None:
     # The comment at the end also keeps the CR of a CRLF checkout out of the command.
     line = f"{hook.shell_line} || exit 1 # checks the agents' instructions\n"
-    for stage in STAGES:
-        path = setup.name(folder / stage)
-        if not re.search(r"(?m)^[^#\n]*\bloadlint\b", setup.read(path)):
-            setup.edit(path, partial(_with_line, line, setup.is_shared(path)), line, 0o755)
-            setup.adds_hook = True
-    hook.add_launcher(setup)
+    path = setup.name(script)
+    if script.parent == setup.hooks_folder and script.exists() and not os.access(script, os.X_OK):
+        setup.notes.append(
+            f"git skips {path}, so loadlint does not run from there. "
+            "To switch on the whole script, make it executable."
+        )
+    if not runs_loadlint(setup.read(path)):
+        setup.edit(path, partial(_with_line, line, setup.is_shared(path)), line, 0o755)
+        setup.adds_hook = True
 
 
 def _with_line(line: str, is_shared: bool, script: str) -> str:

@@ -14,6 +14,7 @@ from loadlint.snapshot import writer
 from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.source import Source
 from loadlint.text.content import BOM, SIZE_LIMIT
+from loadlint.text.phrases import listing
 
 STAGES = ("pre-commit", "pre-merge-commit")  # a merge without conflicts runs only the second
 
@@ -62,6 +63,18 @@ class Setup:
 
     def installed_hook(self, stage: str = "pre-commit") -> str:
         return self.read(self.hooks_folder / stage)
+
+    def live_hooks(self) -> list[str]:
+        """Return the names of the hooks that git runs in this clone."""
+        files = (path for path in self.hooks_folder.glob("*") if path.is_file())
+        return sorted(path.name for path in files if not path.suffix and os.access(path, os.X_OK))
+
+    def refuse_to_switch_off(self, hooks: list[str], manager: str) -> None:
+        if hooks:
+            raise LoadlintError(
+                f"{manager} would switch off {listing(hooks)} in {self.name(self.hooks_folder)}; "
+                f"use --hook git, or first move what you need from there into {manager}"
+            )
 
     def settings(self, path: str) -> Table:
         text = self.read(path)
