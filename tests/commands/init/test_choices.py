@@ -7,19 +7,24 @@ import pytest
 from ruamel.yaml import YAML
 
 from loadlint.agents import all_agents
-from support import OTHER, RULES, fill, lint, refusal
+from support import ATTACK, OTHER, RULES, fill, link, lint, refusal
 
 CONFIG = ".loadlint.yaml"
 HOOKS = ".pre-commit-config.yaml"
 REMOTE = ("--hook-url", "https://github.com/shop/loadlint.git", "--hook-rev", "v1")
+LEFTHOOK = {"lefthook.yml", ".lefthook/pre-commit/loadlint", ".lefthook/pre-merge-commit/loadlint"}
 
 
 def listed(repo):
     return YAML().load(repo.read(CONFIG))["agents"]
 
 
+def said(done):
+    return " ".join(done.out.split())
+
+
 def left_out(done):
-    return " ".join(done.out.split()).partition("Left out: ")[2].partition(".")[0].split(", ")
+    return said(done).partition("Left out: ")[2].partition(".")[0].split(", ")
 
 
 def hook_ids(repo):
@@ -52,6 +57,49 @@ def test_list_ends_the_warnings_for_an_unused_hermes(repo):
     assert repo.stage({}).found() == []
 
 
+def test_list_is_written_beside_ignores_that_it_leaves_in_use(repo):
+    config = "ignore: [{rule: committed-override, path: 'api/**', reason: r}]\n"
+    repo.commit({"AGENTS.md": fill(1000), "api/AGENTS.override.md": OTHER, CONFIG: config})
+    assert repo.found() == [("truncated-file", "AGENTS.md")]
+    repo.lint("init")
+    assert repo.stage({}).found() == []
+
+
+@pytest.mark.parametrize("state", ["commit", "write"])
+def test_codex_stays_while_it_has_an_error(repo, state):
+    getattr(repo, state)({"AGENTS.md": fill(1300), "CLAUDE.md": link("AGENTS.md")})
+    assert "codex (assumed, and it has an error today)" in said(repo.lint("init"))
+    assert listed(repo) == ["claude", "codex"]
+    assert hook_ids(repo) == ["loadlint-new" if state == "commit" else "loadlint"]
+    assert repo.stage({}).lint().code == 1
+
+
+def test_error_that_a_listed_agent_shares_does_not_list_codex(repo):
+    done = repo.commit({"AGENTS.md": ATTACK, "CLAUDE.md": link("AGENTS.md")}).lint("init")
+    assert listed(repo) == ["claude"]
+    assert "hides" not in done.out
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "error"),
+    [
+        ({"AGENTS.md": fill(1300)}, ["--agent=claude"], "truncated-file in AGENTS.md"),
+        ({"AGENTS.md": RULES, "CLAUDE.md": OTHER}, [], "shadowed-file in CLAUDE.md"),
+    ],
+)
+def test_error_that_the_list_hides_is_named(repo, files, flags, error):
+    assert repo.commit(files).lint().code == 1
+    words = said(repo.lint("init", *flags))
+    assert "This list hides 1 error" in words
+    assert error in words
+
+
+def test_hook_fits_the_config_that_stays(repo):
+    repo.commit({CONFIG: "agents: [codex]\n", "AGENTS.md": fill(1300)})
+    assert "has 1 error" in repo.lint("init", "--agent", "claude").out
+    assert hook_ids(repo) == ["loadlint-new"]
+
+
 def test_given_agents_are_the_list(repo):
     repo.commit({"CLAUDE.md": RULES})
     assert "did you mean" in refusal(repo.lint("init", "--agent", "codx"))
@@ -69,11 +117,12 @@ def test_config_without_a_list_gains_one(repo):
     [
         ("agents: [gemini]\n", [], False),
         ("agents: [gemini]\n", ["--agent", "claude"], True),
-        ("ignore: [{rule: blocked-file, path: CLAUDE.md, reason: r}]\n", [], True),
+        ("ignore: [{rule: committed-override, path: 'api/**', reason: r}]\n", [], True),
     ],
 )
 def test_config_is_kept_where_it_has_a_list_or_ignores(repo, text, flags, advice):
-    done = repo.commit({CONFIG: text, "CLAUDE.md": RULES}).lint("init", *flags)
+    files = {CONFIG: text, "CLAUDE.md": RULES, "api/AGENTS.override.md": OTHER}
+    done = repo.commit(files).lint("init", *flags)
     assert repo.read(CONFIG) == text
     assert ("\nagents: [claude]\n" in done.out) == advice
 
@@ -83,7 +132,7 @@ def test_findings_today_bring_the_only_new_hook(repo, severity):
     config = f"rules: {{committed-override: {severity}}}\n"
     done = repo.commit({"api/AGENTS.override.md": OTHER, CONFIG: config}).lint("init", *REMOTE)
     assert f"has 1 {severity};" in done.out
-    assert "fails only on what a commit brings in" in " ".join(done.out.split())
+    assert "fails only on what a commit brings in" in said(done)
     assert hook_ids(repo) == ["loadlint-new"]
 
 
@@ -105,7 +154,7 @@ def test_nothing_is_staged_and_no_manager_is_started(repo):
         ("true", {".husky/pre-commit", ".husky/pre-merge-commit"}),
         ("pre-commit install", {HOOKS}),
         ("prek install", {HOOKS}),
-        ("lefthook install", {"lefthook.yml"}),
+        ("lefthook install", LEFTHOOK),
         ("git config core.hooksPath tools", {"tools/pre-commit", "tools/pre-merge-commit"}),
         (
             "git config core.hooksPath web/.husky/_",
@@ -124,7 +173,7 @@ def test_manager_that_runs_in_this_clone_comes_first(repo, switch, expected):
 
 @pytest.mark.parametrize(
     ("manager", "expected"),
-    [("lefthook", {"lefthook.yml"}), ("prek", {HOOKS}), ("pre-commit", {HOOKS}), ("git", set())],
+    [("lefthook", LEFTHOOK), ("prek", {HOOKS}), ("pre-commit", {HOOKS}), ("git", set())],
 )
 def test_flag_picks_the_manager(repo, manager, expected):
     done = repo.commit({".husky/pre-commit": "true\n"}).lint("init", "--hook", manager)
@@ -158,15 +207,48 @@ def test_address_that_does_not_work_is_refused(repo):
     assert "go together" in refusal(repo.lint("init", "--hook-rev=v1"))
 
 
-def test_address_of_the_installation_is_used_without_its_password(repo, tmp_path, monkeypatch):
-    (record := tmp_path / "loadlint-1.dist-info").mkdir()
-    url, commit = "https://me:secret@example.invalid/l.git", {"vcs": "git", "commit_id": "abc"}
-    (record / "direct_url.json").write_text(json.dumps({"url": url, "vcs_info": commit}))
-    monkeypatch.syspath_prepend(tmp_path)
-    repo.lint("init")
-    assert "repo: https://example.invalid/l.git\n    rev: abc\n" in repo.read(HOOKS)
-    repo.lint("init", "--hook", "lefthook")
-    assert "install it from https://example.invalid/l.git and" in repo.read("lefthook.yml")
+@pytest.fixture
+def installed_from(tmp_path, monkeypatch):
+    def record(url):
+        (folder := tmp_path / "loadlint-1.dist-info").mkdir()
+        commit = {"vcs": "git", "commit_id": "abc"}
+        (folder / "direct_url.json").write_text(json.dumps({"url": url, "vcs_info": commit}))
+        monkeypatch.syspath_prepend(tmp_path)
+
+    return record
+
+
+def written(repo):
+    return b"".join(path.read_bytes() for path in repo.root.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("is_given", [True, False])
+@pytest.mark.parametrize(
+    ("url", "public"),
+    [
+        ("https://me:SECRET@example.invalid/l.git", "https://example.invalid/l.git"),
+        ("https://SECRET@example.invalid:8443/l.git", "https://example.invalid:8443/l.git"),
+        ("HTTP://me@shop:SECRET@#?@example.invalid/l.git", "HTTP://example.invalid/l.git"),
+        ("ssh://git:SECRET@example.invalid/l.git", "ssh://git@example.invalid/l.git"),
+        ("git:SECRET@example.invalid:l.git", "git@example.invalid:l.git"),
+        ("git@example.invalid:shop/l.git", "git@example.invalid:shop/l.git"),
+        ("https://example.invalid/l.git?private_token=SECRET", None),
+        ("https://example.invalid/l.git#SECRET", None),
+        ("https://me:SECRET/1@example.invalid/l.git", None),
+        ("SECRET@example.invalid/l.git", None),
+    ],
+)
+def test_token_in_an_address_is_written_nowhere(repo, installed_from, is_given, url, public):
+    flags = ["--hook-url", url, "--hook-rev", "abc"] if is_given else installed_from(url) or []
+    for manager in ("pre-commit", "husky", "lefthook", "git"):
+        done = repo.lint("init", "--hook", manager, *flags)
+        assert done.code == (2 if is_given and not public else 0)
+        assert "SECRET" not in done.out + done.err
+        assert ("credential helper" in said(done)) == (is_given and public not in (None, url))
+    assert b"SECRET" not in written(repo)
+    if public:
+        assert f"repo: {public}\n    rev: abc\n" in repo.read(HOOKS)
+        assert f"install it from {public} and" in repo.read(".husky/pre-commit")
 
 
 def test_temporary_copy_that_nothing_can_fetch_again_is_named(

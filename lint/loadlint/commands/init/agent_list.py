@@ -5,7 +5,13 @@ from collections.abc import Sequence
 
 from loadlint.agents import all_agents
 from loadlint.analysis.project import Project
+from loadlint.checker.finding import Finding, Report
+from loadlint.checker.ignores import excuses
+from loadlint.checker.judging import find, rules_on
+from loadlint.checker.registry import all_rules
 from loadlint.commands.init.setup import ByHand, Setup
+from loadlint.config.schema import Ignore
+from loadlint.text.phrases import count, listing
 
 CONFIG = """\
 # Settings for loadlint. Every key is optional; `lint explain` lists the rules.
@@ -19,10 +25,11 @@ CONFIG = """\
 """
 
 
-def choose(projects: Sequence[Project]) -> dict[str, str]:
-    """Return the names of the agents to list, each with what shows that it is used."""
-    if given := projects[0].chosen:
-        return {agent.name: "" for agent in all_agents() if agent.name in given}
+def choose(today: Sequence[Report], given: Sequence[str]) -> dict[str, str]:
+    """Return the names of the agents to list, each with the reason."""
+    projects = [report.project for report in today]
+    if listed := given or projects[0].chosen:
+        return {agent.name: "" for agent in all_agents() if agent.name in listed}
     tuned = projects[0].config.tuning
     shown = {}
     for agent in all_agents():
@@ -30,12 +37,18 @@ def choose(projects: Sequence[Project]) -> dict[str, str]:
             shown[agent.name] = "in the repository"
         elif any(map(shutil.which, agent.programs)):
             shown[agent.name] = "on PATH"
-    # An empty list would check nothing, so it takes whom `lint` holds to account by default.
-    assumed = (agent for agent in all_agents() if agent.assumed == "error")
-    return shown or {agent.name: "assumed, since no agent shows" for agent in assumed}
+    # Whom `lint` holds to account by default stays, if the list would be empty or end an error.
+    assumed = [agent.name for agent in all_agents() if agent.assumed == "error"]
+    errors = (error for report in today for error in _errors(report))
+    hurt = {name for each in errors if shown.keys().isdisjoint(each.agents) for name in each.agents}
+    kept = {name: "assumed, and it has an error today" for name in assumed if name in hurt}
+    return shown | kept or dict.fromkeys(assumed, "assumed, since no agent shows")
 
 
-def add(setup: Setup, path: str, chosen: dict[str, str], *, is_given: bool) -> None:
+def add(
+    setup: Setup, path: str, chosen: dict[str, str], today: Report, then: Report, *, is_given: bool
+) -> Report:
+    """Plan the list. Return `then`, the report with it, or `today` if the config stays as it is."""
     names = list(chosen)
     line = f"agents: [{', '.join(names)}]\n"
     settings = setup.settings(path)
@@ -44,11 +57,12 @@ def add(setup: Setup, path: str, chosen: dict[str, str], *, is_given: bool) -> N
             setup.by_hand.append(
                 ByHand(path, "it has another list, which this would replace", line)
             )
-        return
+        return today
+    changes = len(setup.changes)
     if not setup.has(path):
         setup.edit(path, lambda _: CONFIG.format(agents=line), line)
-    elif settings.get("ignore") and not is_given:
-        setup.by_hand.append(ByHand(path, "its `ignore` entries may be for other agents", line))
+    elif not is_given and _used_ignores(today.project) - _used_ignores(then.project):
+        setup.by_hand.append(ByHand(path, "it has `ignore` entries for other agents", line))
     else:
         setup.add_settings(path, {"agents": names})
     groups = (
@@ -58,3 +72,21 @@ def add(setup: Setup, path: str, chosen: dict[str, str], *, is_given: bool) -> N
     setup.notes.append(f"Agents: {'; '.join(groups)}.")
     if others := [agent.name for agent in all_agents() if agent.name not in chosen]:
         setup.notes.append(f"Left out: {', '.join(others)}. Add any that a teammate uses.")
+    left = {(error.rule, error.path) for error in _errors(then)}
+    if ended := [error for error in _errors(today) if (error.rule, error.path) not in left]:
+        places = listing(dict.fromkeys(f"{error.rule} in {error.path}" for error in ended))
+        setup.notes.append(
+            f"This list hides {count(len(ended), 'error')} that only the agents left out have: "
+            f"{places}."
+        )
+    return then if len(setup.changes) > changes else today
+
+
+def _errors(report: Report) -> list[Finding]:
+    return [finding for finding in report.findings if finding.severity == "error"]
+
+
+def _used_ignores(project: Project) -> set[Ignore]:
+    entries = project.config.ignore
+    found = find(project, rules_on(project, all_rules())) if entries else []
+    return {entry for matching in excuses(entries, found) for entry in matching}

@@ -17,7 +17,7 @@ from loadlint.commands.parser import Parser
 from loadlint.config.schema import FILE_NAME, OTHER_NAME
 from loadlint.report.safe import printable
 from loadlint.text.phrases import count, listing
-from loadlint.workspace import check_source, open_project, open_source
+from loadlint.workspace import check_source, open_source
 
 EXAMPLES = """\
 examples:
@@ -70,12 +70,16 @@ def run(options: Namespace) -> int:
         if options.config:
             path = disk.project_path(options.config, must_exist=False)
         config = setup.root / path if setup.has(path) else None
-        agents = agent_list.choose(
-            [open_project(tree, options.agent, config) for tree in (disk, source)]
-        )
-        report = check_source(source, [], list(agents), config)
+        today, on_disk = (check_source(tree, [], [], config) for tree in (source, disk))
+        agents = agent_list.choose([on_disk, today], options.agent)
+        then = check_source(source, [], options.agent or list(agents), config)
+        report = agent_list.add(setup, path, agents, today, then, is_given=bool(options.agent))
 
-    agent_list.add(setup, path, agents, is_given=bool(options.agent))
+    if origin and options.hook_url not in (None, origin.url) and not origin.local_path:
+        setup.notes.append(
+            f"The hook's address is {origin.url}, since a login must not be committed. "
+            "Give git the login through a credential helper."
+        )
     has_findings = any(finding.severity != "note" for finding in report.findings)
     hook = Hook(origin, has_findings, ["--config", path] if options.config else [])
     MANAGERS[options.hook or _manager_in_use(setup)](setup, hook)

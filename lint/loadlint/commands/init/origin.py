@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from loadlint.errors import LoadlintError
 
+ADDRESS = re.compile(r"([\w+.-]+://)?(?:([^/]*)@)?([^@?#]+)")
+
 
 class Origin(NamedTuple):
     url: str
@@ -31,9 +33,14 @@ def given_origin(url: str | None, revision: str | None) -> Origin | None:
         return None
     if not url or not revision:
         raise LoadlintError("--hook-url and --hook-rev go together")
-    origin = Origin(url, revision)
+    origin = _without_secrets(Origin(url, revision))
+    # Neither message repeats the address, since a CI log would keep a token in it.
+    if not origin:
+        raise LoadlintError(
+            "--hook-url has a `?`, `#` or `@` that may hide a token; give the plain git address"
+        )
     if origin.local_path and not os.path.isdir(origin.local_path):
-        raise LoadlintError(f"no such repository: {url}")
+        raise LoadlintError("no such repository at --hook-url; give a git address or a folder")
     return origin._replace(url=os.path.abspath(url)) if origin.local_path == url else origin
 
 
@@ -41,10 +48,23 @@ def installed_origin() -> Origin | None:
     record = _install_record()
     if record.get("vcs_info", {}).get("vcs") != "git" or record.get("subdirectory"):
         return None
-    # A password or a token must not be committed. The user name of an ssh address is needed.
-    url = re.sub(r"^(https?://)[^/@]*@", r"\1", record["url"].removeprefix("git+"))
-    origin = Origin(url, record["vcs_info"]["commit_id"])
-    return None if origin.local_path and not os.path.isdir(origin.local_path) else origin
+    url, commit = record["url"].removeprefix("git+"), record["vcs_info"]["commit_id"]
+    origin = _without_secrets(Origin(url, commit))
+    return None if origin and origin.local_path and not os.path.isdir(origin.local_path) else origin
+
+
+def _without_secrets(origin: Origin) -> Origin | None:
+    """Return an address that is safe to commit, or None where a token could remain."""
+    if origin.local_path:
+        return origin
+    parts = ADDRESS.fullmatch(origin.url)
+    if not parts:
+        return None
+    scheme, login, place = parts.groups("")
+    # ssh needs its user name. Anywhere else the name may itself be the token.
+    is_ssh = not scheme or "ssh" in scheme.lower()
+    user = login.partition(":")[0] + "@" if login and is_ssh else ""
+    return origin._replace(url=scheme + user + place)
 
 
 def installed_requirement() -> str | None:
