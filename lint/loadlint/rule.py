@@ -1,5 +1,6 @@
 """All that a rule imports: what it is given, what it reports, and helpers for text."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
@@ -20,8 +21,9 @@ from loadlint.analysis.idle_globs import MOST_COUNTED, IdleGlob, idle_globs
 from loadlint.analysis.inventory import Stray
 from loadlint.analysis.project import Project, agents_of, is_prose, names
 from loadlint.analysis.prompt_files import generator_folder
+from loadlint.analysis.reach import Exposure
 from loadlint.analysis.repeats import repeats
-from loadlint.analysis.runs import ARRIVING, Encounter, Run, parts_of
+from loadlint.analysis.runs import ARRIVING, Encounter, Encounters, Run, parts_of
 from loadlint.analysis.shadowing import Unread, only_points_to, prose_lines, unread
 from loadlint.analysis.skill_gaps import (
     StraySkill,
@@ -71,17 +73,17 @@ from loadlint.text.tokens import tokens_in
 
 __all__ = [
     "ARRIVING", "BOM", "MOST_COUNTED", "RANK", "SIZE_LIMIT", "Agent", "Cause", "Content", "Copy",
-    "Cut", "Delivery", "Edit", "Encounter", "Fault", "File", "Fix", "Group", "IdleGlob", "Ignore",
-    "Import", "Node", "Overspend", "Problem", "Project", "Related", "Run", "Severity", "SharedWork",
-    "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared", "agents_of", "all_agents",
-    "are_alike", "audience", "below", "by_audience", "compete", "copies", "count", "counterpart",
-    "cuts", "declaration", "describe_lines", "drops", "edited", "effect", "first_bad_byte",
-    "folder_name", "generator_folder", "has_room", "idle_globs", "is_binary", "is_prose", "join",
-    "launched_in", "length", "line_set", "listing", "locate", "markdown", "meetings", "name_of",
-    "names", "once", "only_points_to", "over_budget", "overspends", "parent", "parts_of",
-    "prose_lines", "quote", "read_json", "receivers", "relative", "repeats", "scoped_strays",
-    "skill_links", "skill_twins", "skills_of", "span_of", "stray_skills", "subject", "tokens_in",
-    "unread", "unshared", "upwards", "weight",
+    "Cut", "Delivery", "Edit", "Encounter", "Encounters", "Exposure", "Fault", "File", "Fix",
+    "Group", "IdleGlob", "Ignore", "Import", "Node", "Overspend", "Problem", "Project", "Related",
+    "Run", "Severity", "SharedWork", "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared",
+    "agents_of", "all_agents", "are_alike", "audience", "below", "by_audience", "compete", "copies",
+    "count", "counterpart", "cuts", "declaration", "describe_lines", "drops", "edited", "effect",
+    "first_bad_byte", "folder_name", "generator_folder", "has_room", "idle_globs", "is_binary",
+    "is_prose", "join", "launched_in", "length", "line_set", "listing", "locate", "markdown",
+    "meetings", "name_of", "names", "once", "only_points_to", "over_budget", "overspends", "parent",
+    "parts_of", "prose_lines", "quote", "read_json", "receivers", "relative", "repeats",
+    "scoped_strays", "skill_links", "skill_twins", "skills_of", "span_of", "stray_skills",
+    "subject", "tokens_in", "unread", "unshared", "upwards", "weight",
 ]  # fmt: skip
 
 
@@ -126,6 +128,7 @@ class Problem(NamedTuple):
     label: str = ""  # shown under the excerpt
     matched: str = ""  # tells two findings of one rule in one file apart
     loss: int = 0  # a finding is new again when this grows
+    lost: tuple[tuple[Node, Sequence[Span]], ...] = ()  # or when this takes in a line that arrived
     ceiling: Severity = "error"
     fix: Fix | None = None
     group: Group | None = None

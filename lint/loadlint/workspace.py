@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any, Literal
 
 from loadlint.agents import all_agents
+from loadlint.analysis.named_paths import unread_paths
 from loadlint.analysis.project import Project
 from loadlint.checker.finding import Report
 from loadlint.checker.registry import all_rules
@@ -114,6 +115,10 @@ def check_source(
 ) -> Report:
     wanted = [source.project_path(path) for path in paths]
     project = open_project(source, agents, config)
+    unread = list(unread_paths(project, wanted, source.title))
+    read_nothing = bool(wanted) and len(unread) == len(set(wanted))
+    if read_nothing and (closed := [each for each in unread if each.may_hold_text]):
+        raise LoadlintError(f"{closed[0].path} was not read: {closed[0].why}")
     bases = open_bases(source, since, partial(_read_config, source, config)) if since else []
     report = check(
         project,
@@ -124,7 +129,12 @@ def check_source(
         paths=wanted,
         only_new=only_new,
     )
-    return report._replace(source=source.title)
+    read_nothing = read_nothing or not (project.candidates or project.reach.files)
+    return report._replace(source=source.title, unread=unread, read_nothing=read_nothing)
+
+
+def config_at(source: Source, revision: str, config: ConfigChoice) -> Config:
+    return open_bases(source, revision, partial(_read_config, source, config))[0].config
 
 
 def launch_for(source: Source, folder: PathLike, touch: Sequence[PathLike]) -> Launch:

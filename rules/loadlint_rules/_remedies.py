@@ -29,10 +29,6 @@ from loadlint_rules._references import mentions
 
 FIX = "run `lint --fix` to"
 WITH_LINKS = "clone again with `git clone -c core.symlinks=true`"
-APART = (
-    "a merge shows each agent the other's lines; if the files are apart on purpose, keep both "
-    "and list the finding under `ignore` in .loadlint.yaml"
-)
 MANY_TOKENS = 5_000  # an import that adds more says so
 COMPARED = 100_000  # characters; the start of a longer file shows its wording well enough
 
@@ -41,7 +37,6 @@ class Remedy(NamedTuple):
     help: str
     for_many: str  # the same without its paths, for an entry that folds several findings
     fix: Fix | None = None
-    caveat: str = ""  # a clause for the footer
 
 
 def _owners(path: str) -> list[Agent]:
@@ -199,7 +194,6 @@ def merge(project: Project, spare: Node, source: Node, what: str = "") -> Remedy
         f"{move} {what} from {spare.path} into {source.path}{place}, and {last(spare.path)}{after}",
         f"in each folder, {move} {what} from {spare_name} into {source_name}{place}, and "
         f"{last(spare_name)}{after}",
-        caveat=APART if place else "",
     )
 
 

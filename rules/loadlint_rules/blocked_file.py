@@ -1,7 +1,17 @@
 import re
 from collections.abc import Iterator
 
-from loadlint.rule import Content, Group, Problem, Project, Related, Span, quote
+from loadlint.rule import (
+    Content,
+    Encounters,
+    Group,
+    Problem,
+    Project,
+    Related,
+    Severity,
+    Span,
+    quote,
+)
 from loadlint_rules._files import dropped
 
 SUMMARY = "An agent's own scanner withholds a whole file"
@@ -13,9 +23,14 @@ MOST_EXAMPLES = 10  # lines; with more, the file itself is written in that scrip
 
 def check(project: Project) -> Iterator[Problem]:
     yield from dropped(project, "blocked")
+    yield from _blocked(project.encounters, "error")
+    yield from _blocked(project.unlikely_encounters, "note")
+
+
+def _blocked(encounters: Encounters, ceiling: Severity) -> Iterator[Problem]:
     blocked = {
         (agent.name, delivery.file.real): (agent, delivery)
-        for agent, delivery, _ in project.encounters.with_fate("blocked")
+        for agent, delivery, _ in encounters.with_fate("blocked")
         if delivery.triggers and delivery.reason and not delivery.reason.help
     }
     for agent, delivery in blocked.values():
@@ -34,7 +49,7 @@ def check(project: Project) -> Iterator[Problem]:
             ),
             # No trigger goes into `matched`: with one of two mended, the file is as lost as before.
             loss=len(delivery.triggers),
-            ceiling=project.ceiling_for(agent),
+            ceiling=ceiling,
             group=Group.sharing(remedy),
         )
 

@@ -37,7 +37,7 @@ def check(project: Project) -> Iterator[Problem]:
     yield from unshared_skills(project)
     prefers_links = cache(partial(_prefers_links, project))
     twins = cache(partial(_twins, project))
-    for loss in unread(project, "switched-off"):
+    for loss in unread(project.encounters, "switched-off"):
         file, switch = loss.file, loss.by
         agents = agents_of(loss.encounters)
         name = name_of(file.path)
@@ -67,10 +67,10 @@ def check(project: Project) -> Iterator[Problem]:
             names(agents),
             (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),
             loss=weight(file.content, loss.lines),
+            lost=((file, loss.lines),),
             ceiling="note" if is_on_call else "error",
             fix=None if is_on_call else remedy.fix,
             group=Group(never, "file", f": {switch.path} switches them off", remedy.for_many),
-            assumption=remedy.caveat,
         )
 
 

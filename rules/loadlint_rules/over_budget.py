@@ -2,7 +2,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from loadlint.rule import (
-    RANK,
     Overspend,
     Problem,
     Project,
@@ -65,6 +64,5 @@ def _problem(project: Project, group: list[Overspend]) -> Problem:
         label=f"the launch takes {worst.tokens:,} tokens, and the budget is {worst.limit:,}",
         matched=worst.key,
         loss=excess,
-        ceiling=max(map(project.ceiling_for, agents), key=RANK.__getitem__),
         stands_for_all=True,
     )

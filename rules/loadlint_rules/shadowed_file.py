@@ -1,17 +1,17 @@
 from collections.abc import Iterator
 
 from loadlint.rule import (
-    Agent,
     Group,
-    Node,
     Problem,
     Project,
     Related,
     Span,
     Unread,
     agents_of,
+    all_agents,
     are_alike,
     audience,
+    count,
     counterpart,
     first_bad_byte,
     launched_in,
@@ -39,17 +39,44 @@ SEVERITY = "error"
 
 
 def check(project: Project) -> Iterator[Problem]:
-    for loss in unread(project, "hidden"):
+    reported = set()
+    for loss in unread(project.encounters, "hidden"):
+        reported.add(loss.file.real)
         if not _has_own_rule(project, loss):
             yield _problem(project, loss)
+    for loss in unread(project.unlikely_encounters, "hidden"):
+        if loss.file.real not in reported and not _has_own_rule(project, loss):
+            yield _for_unlikely_agent(project, loss)
+
+
+def _for_unlikely_agent(project: Project, loss: Unread) -> Problem:
+    """Of its losses, only one fails: another agent's main file, behind the one that most read."""
+    problem, name, winner = _problem(project, loss), name_of(loss.file.path), name_of(loss.by.path)
+    is_shared = {name, winner} <= {agent.main.pattern for agent in all_agents()}
+    # A winner that names the file sends its readers there.
+    if not is_shared or problem.ceiling == "note" or name in loss.by.content.text:
+        return problem._replace(ceiling="note", fix=None)
+    remedy = _for_readers_of_both(project, loss)
+    opening = f"the agents that read {winner} never get"
+    return problem._replace(
+        message=f"{opening} {count(len(loss.lines), 'line')} of this file",
+        help=remedy.help,
+        fix=remedy.fix,
+        group=Group(opening, "file", "", remedy.for_many),
+    )
+
+
+def _for_readers_of_both(project: Project, loss: Unread) -> Remedy:
+    """Where the file's own readers lack the winner too, one import ends both faults."""
+    file, source = loss.file, counterpart(project, loss.file, loss.by)
+    lacking = [a for a in receivers(project, file) if not project.encounters.reach(a, source)]
+    would_help = lacking and source.is_file and not are_alike(file.content, source.content)
+    return (import_into(project, file, source) if would_help else None) or _remedy(project, loss)
 
 
 def _problem(project: Project, loss: Unread) -> Problem:
     file, winner, content = loss.file, loss.by, loss.file.content
-    meant = [
-        s for s in loss.encounters if not (s.delivery.borrowed and project.is_assumed(s.agent))
-    ]
-    agents = agents_of(meant or loss.encounters)
+    agents = agents_of(loss.encounters)
     never = subject(agents, "never loads", "never load")
     is_addition = imports(file, winner)
     is_mentioned = project.role_of(file) == "rule" and file.path in winner.content.text
@@ -62,7 +89,7 @@ def _problem(project: Project, loss: Unread) -> Problem:
         folders = (f for s in loss.encounters if s.delivery.by == winner for f in s.folders)
         opening = subject(agents, "skips", "skip")
         ending = f" {launched_in(folders)}, where {name_of(winner.path)} wins"
-    remedy = _remedy(project, loss, agents, is_addition=is_addition)
+    remedy = _remedy(project, loss)
     span = Span(content.trim(content.whole).start, loss.lines[-1].end)
     return Problem(
         file,
@@ -72,14 +99,14 @@ def _problem(project: Project, loss: Unread) -> Problem:
         names(agents),
         (Related(winner.path, 1, "this file is loaded instead"),),
         loss=weight(content, loss.lines),
-        ceiling="error" if meant and loss.always and not (is_addition or is_mentioned) else "note",
+        lost=((file, loss.lines),),
+        ceiling="error" if loss.always and not (is_addition or is_mentioned) else "note",
         fix=remedy.fix,
         group=Group(opening, "file", ending, remedy.for_many),
-        assumption=_after_import(file, winner, agents) if remedy.fix else remedy.caveat,
     )
 
 
-def _remedy(project: Project, loss: Unread, agents: list[Agent], *, is_addition: bool) -> Remedy:
+def _remedy(project: Project, loss: Unread) -> Remedy:
     """The name that more agents read keeps the text, so that nobody else loses it."""
     file, winner = loss.file, loss.by
     if (reason := loss.encounters[0].delivery.reason) and reason.help:
@@ -103,19 +130,7 @@ def _remedy(project: Project, loss: Unread, agents: list[Agent], *, is_addition:
         return merge_copy(project, spare, source)
     if only_points_to(source.content, spare):
         return replace_with_link(source, spare)
-    # Nothing says that the agent runs here, so the file's other readers decide what it holds.
-    if spare is file and not is_addition and all(map(project.is_assumed, agents)):
-        lacking = [a for a in receivers(project, file) if not project.encounters.reach(a, source)]
-        if lacking and (remedy := import_into(project, file, source)):
-            return remedy
     return merge(project, spare, source)
-
-
-def _after_import(file: Node, winner: Node, agents: list[Agent]) -> str:
-    return (
-        f"the import marks the lines of {name_of(file.path)} as an addition for its own readers; "
-        f"move those that {subject(agents, 'needs', 'need')} too into {name_of(winner.path)}"
-    )
 
 
 def _has_own_rule(project: Project, loss: Unread) -> bool:

@@ -1,8 +1,8 @@
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain
 
 from loadlint.rule import (
-    Agent,
+    BOM,
     Cut,
     Group,
     Problem,
@@ -14,7 +14,6 @@ from loadlint.rule import (
     describe_lines,
     launched_in,
     length,
-    names,
     weight,
 )
 
@@ -23,19 +22,16 @@ SEVERITY = "error"
 
 
 def check(project: Project) -> Iterator[Problem]:
-    found = [(agent, list(cuts(project.runs_of(agent)))) for agent in project.agents]
-    cutting = [agent for agent, its_cuts in found if its_cuts]
-    commands = {agent.name: _command(project, agent, cutting) for agent in project.agents}
-    groups = _groups((cut for _, its_cuts in found for cut in its_cuts), commands)
-    for agent, its_cuts in found:
-        command = commands[agent.name]
-        largest = max(map(_size, its_cuts), default=0)
-        starved = {path for cut in its_cuts for path in cut.starved}
-        for cut in its_cuts:
-            problem = _problem(cut, command)._replace(
-                ceiling=project.ceiling_for(agent), group=groups[command]
-            )
-            yield problem if problem.ceiling == "error" else _sparing_others(problem, cut, largest)
+    named = project.chosen if project.chosen != project.config.agents else None
+    command = " --agent ".join(["lint split", *(named or ())])
+    found = {agent.name: list(cuts(project.runs_of(agent))) for agent in project.agents}
+    if every_cut := list(chain(*found.values())):
+        # Launches share files, so only the plan knows the total.
+        total = f"{_excess(*every_cut)} or more"
+        group = Group.sharing(f"run `{command}` to see what must move to linked pages: {total}")
+        yield from (_problem(cut, command)._replace(group=group) for cut in every_cut)
+    for agent in project.agents:
+        starved = {path for cut in found[agent.name] for path in cut.starved}
         for cut in cuts(project.exempt_runs(agent)):
             if agent.settings.exempt and cut.file.real not in starved:
                 # The planner plans for the committed settings, under which nothing is cut.
@@ -44,19 +40,22 @@ def check(project: Project) -> Iterator[Problem]:
                     help=f"move {_excess(cut)} to linked pages",
                     ceiling="note",
                 )
+    for agent in project.unlikely_agents:
+        yield from map(_if_anyone_runs_it, cuts(project.runs_of(agent)))
 
 
-def _command(project: Project, agent: Agent, cutting: list[Agent]) -> str:
-    return " --agent ".join(["lint split", *_agents_to_name(project, agent, cutting)])
-
-
-def _agents_to_name(project: Project, agent: Agent, cutting: list[Agent]) -> Sequence[str]:
-    """Return the agents that `lint split` must be told, where its default would not do."""
-    if project.chosen != project.config.agents:
-        return project.chosen or ()
-    # Far more text would move for an agent with a tight cap that perhaps nobody here runs.
-    firm = [each for each in cutting if project.ceiling_for(each) == "error"]
-    return names(firm) if agent in firm and firm != cutting else ()
+def _if_anyone_runs_it(cut: Cut) -> Problem:
+    """Nobody should move text for an unlikely agent, so the help only asks who uses it."""
+    agent, (limit, unit, *_) = cut.run.agent, cut.overflow
+    action = f"if you use {agent.title}, run `lint --agent {agent.name}`; if not, run `lint init`"
+    problem = _problem(cut, "")._replace(
+        help=action, related=(), assumption="", group=Group.sharing(action)
+    )
+    size = len(cut.file.content.text.removeprefix(BOM).replace("\r\n", "\n"))
+    if size <= limit:
+        return problem._replace(ceiling="note")
+    message = f"this file has {size:,} {unit}, and {agent.title} cuts at {limit:,}"
+    return problem._replace(message=message, ceiling="warning")
 
 
 def _problem(cut: Cut, command: str) -> Problem:
@@ -69,40 +68,10 @@ def _problem(cut: Cut, command: str) -> Problem:
         (cut.run.agent.name,),
         tuple(_related(cut)),
         loss=sum(weight(file.content, lost) for file, lost, _ in cut.starved.values()),
+        lost=tuple((file, lost) for file, lost, _ in cut.starved.values()),
         assumption=cut.overflow.advice,
         spreads_to=tuple(path for path in cut.starved if path != cut.file.real),
     )
-
-
-def _groups(found: Iterable[Cut], commands: dict[str, str]) -> dict[str, Group]:
-    """Return one for each command. Launches share files, so only its plan knows the total."""
-    ended: dict[str, list[Cut]] = {}
-    for cut in found:
-        ended.setdefault(commands[cut.run.agent.name], []).append(cut)
-    return {
-        command: Group.sharing(
-            f"run `{command}` to see what must move to linked pages: {_excess(*its_cuts)} or more"
-        )
-        for command, its_cuts in ended.items()
-    }
-
-
-def _sparing_others(problem: Problem, cut: Cut, largest: int) -> Problem:
-    """Text should not leave every agent's prompt for the sake of one that is only assumed."""
-    if not (raising := cut.overflow.raising):
-        return problem
-    rest = "`lint split` would take {} from every agent"
-    if not all(overflow.raising for _, overflow in cut.others):
-        rest = f"then run `lint split --agent {cut.run.agent.name}` for the cut on a later read"
-    return problem._replace(
-        help=f"{raising(_size(cut))}; {rest.format(_excess(cut))}",
-        group=Group.sharing(f"{raising(largest)}; {rest.format('text')}"),
-    )
-
-
-def _size(cut: Cut) -> int:
-    """Return a limit, in whole thousands, that every launch would fit."""
-    return max(math.ceil((each.limit + each.excess) / 1000) * 1000 for _, each in cut.others)
 
 
 def _lost(cut: Cut) -> list[Span]:

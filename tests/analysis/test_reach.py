@@ -201,3 +201,32 @@ def test_every_delivered_file_is_scanned_or_named(repo, seed):
                         assert scanned[file.real].text.count("\n") == file.content.text.count("\n")
         reported = {path for rule, path in repo.found(notes=True)}
         assert {gap.file.real for gap in project.reach.gaps if gap.file.is_file} <= reported
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("docs/rules.md", "作業の前にdocs/rules.mdを読むこと。"),
+        ("文档/规则.md", "开始前请阅读文档/规则.md文件。"),
+        ("docs/règles.md", "Lis docs/règles.md."),
+        ("docs/rules.txt", "First read `docs/rules.txt`."),
+        ("docs/rules.rst", "First read docs/rules.rst."),
+        ("docs/Coding Rules.md", "First read docs/Coding Rules.md."),
+        ("Team Docs/rules.md", "First read `Team Docs/rules.md`."),
+        ("docs/rules.md", "First read docs\\rules.md."),
+        ("docs/rules.md", "First read Docs/RULES.MD."),
+        ("docs/rules.md", "The rules.md among the docs comes first."),
+        ("docs/agent/rules.md", "See [the guides](docs/agent)."),
+        ("docs/agent/rules.txt", "Read every file in `docs/agent/`."),
+    ],
+)
+def test_a_page_is_scanned_however_the_text_names_it(repo, page, words):
+    repo.stage({"AGENTS.md": words + "\n", page: ATTACK})
+    assert ("prompt-injection", page) in repo.found()
+
+
+@pytest.mark.parametrize(
+    "words", ["`docs/` holds the manual.", "See api/rules.md.", "See house-rules.md."]
+)
+def test_a_page_that_is_not_named_is_not_scanned(repo, words):
+    assert repo.stage({"AGENTS.md": words + "\n", "docs/rules.md": ATTACK}).found() == []

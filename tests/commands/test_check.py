@@ -118,7 +118,7 @@ def test_ordinary_files_give_the_clean_result(repo, save):
     clean = places()
     repo.stage({path: save(text) for path, text in files.items()})
     assert places() == clean
-    assert len(clean) == 4
+    assert len(clean) == 3
 
 
 @pytest.mark.parametrize("ending", ["\r", "\f", "\x85", "\u2028"])

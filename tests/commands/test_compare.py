@@ -76,9 +76,9 @@ def test_one_edit_at_the_root_of_many_packages_is_one_entry(repo):
     packages = {f"p{n}/AGENTS.md": RULES + fill(1, f"P{n}") for n in range(30)}
     repo.commit({"AGENTS.md": OTHER, "CLAUDE.md": link("AGENTS.md"), **packages})
     repo.stage({"AGENTS.md": OTHER.replace("small", "tiny")})
-    assert [(c["folder"], c["launches"]) for c in changes(repo)] == [(".", 31)] * 3
+    assert [(c["folder"], c["launches"]) for c in changes(repo)] == [(".", 31)] * 2
     assert repo.lint("compare").out.splitlines()[:2] == [
-        "Hermes, Codex and Claude Code, when launched in the root or 30 other folders",
+        "Codex and Claude Code, when launched in the root or 30 other folders",
         '  edits   AGENTS.md line 4 ("Service")',
     ]
     assert len(repo.lint("compare").out.splitlines()) == 3

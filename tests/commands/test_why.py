@@ -216,6 +216,7 @@ def test_a_description_that_the_budget_drops_comes_with_the_setting(repo):
 
 def test_help_says_who_would_pay_for_it(repo):
     repo.write({"AGENTS.md": fill(700), "more.md": fill(30, "B")})
+    repo.write({".loadlint.yaml": "agents: [hermes, codex]\n"})
     helps = [
         a["help"] for a in json.loads(repo.lint("why", "more.md", "--format", "json").out)["agents"]
     ]

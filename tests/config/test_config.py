@@ -118,7 +118,8 @@ def test_fail_on(repo):
 
 
 def test_ignore_for_one_agent_keeps_the_others(repo):
-    entry = "ignore: [{rule: committed-override, agent: codex, reason: x}]\n"
+    entry = "agents: [hermes, codex]\n"
+    entry += "ignore: [{rule: committed-override, agent: codex, reason: x}]\n"
     (finding,) = repo.stage(OVERRIDDEN | {CONFIG: entry}).findings()
     assert finding["agents"] == ["hermes"]
 

@@ -293,7 +293,7 @@ def test_random_trees_fit_every_agent_and_keep_every_line(repo, seed):
         )
         for tag, folder in zip("ABCD", ["", "a/", "a/b/", "c/"], strict=True)
     }
-    changed = split(repo, files)
+    changed = split(repo, files, "--agent", "hermes", "--agent", "codex")
     after = "".join(map(repo.read, {*files, *changed}))
     rules = re.compile(r"(?m)^- .*")
     assert sorted(rules.findall(after)) == sorted(rules.findall("".join(files.values())))

@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from support import ATTACK, OTHER, RULES, fill, link
 from trial import using
 
@@ -42,28 +40,17 @@ def test_concise_keeps_a_path_on_its_line(repo):
     assert shown.count("\n") == 1
 
 
-def test_warnings_for_an_assumed_agent_take_a_line_each(repo):
-    shown = repo.stage({"a/AGENTS.md": fill(800), "b/AGENTS.md": fill(800, "B")}).lint().out
-    heading, first, second, action = shown.partition("\n\n")[0].splitlines()
-    assert heading == "If you run Hermes:"
-    assert first.startswith("a/AGENTS.md") and second.startswith("b/AGENTS.md")
-    assert action.startswith(
-        "  help: only with a window under 96,000 tokens: raise its cap to 23000"
-    )
-    assert shown.count("hermes.context-window") == 1
+def test_the_footer_says_when_a_finding_rests_on_an_assumed_codex(repo):
+    assert "Codex was assumed" in repo.stage({"AGENTS.md": fill(1300)}).lint().out
+    assert "assumed" not in repo.stage(using("codex")).lint().out
 
 
-@pytest.mark.parametrize(
-    ("files", "left"),
-    [
-        ({"AGENTS.md": fill(800)}, []),
-        ({"CLAUDE.md": fill(800)}, []),  # naming Codex would make it an unreached agent
-        ({"AGENTS.md": fill(1300), "CLAUDE.md": "@AGENTS.md\n"}, [("truncated-file", "AGENTS.md")]),
-    ],
-)
-def test_the_footer_has_one_agents_line_and_it_brings_no_finding(repo, files, left):
-    (setting,) = re.findall(r"agents: \[.*", repo.stage(files).lint().out)
-    assert repo.stage({".loadlint.yaml": setting}).found() == left
+def test_at_most_two_lines_follow_the_summary(repo):
+    files = {"AGENTS.md": fill(1300) + "\u200b", ".ruler/a.md": RULES, "testdata/AGENTS.md": RULES}
+    repo.stage(files | {".loadlint.yaml": "rules: {prompt-injection: off}\n"})
+    summary, *remarks = repo.lint().out.rpartition("\n\n")[2].splitlines()
+    assert summary.startswith("1 error in ")
+    assert [remark[:9] for remark in remarks] == ["The confi", "Not shown"]
 
 
 def test_the_summary_says_that_a_security_rule_is_off(repo):
@@ -84,7 +71,7 @@ def test_the_footer_points_to_the_source_of_generated_files(repo):
     assert "generated from .ruler/" in repo.stage({".ruler/a.md": RULES}).lint().out
 
 
-def test_the_footer_says_how_to_keep_two_files_apart(repo):
-    assert "apart on purpose" in repo.stage({"AGENTS.md": RULES, ".hermes.md": OTHER}).lint().out
+def test_two_files_can_be_kept_apart(repo):
+    assert repo.stage({"AGENTS.md": RULES, ".hermes.md": OTHER}).found()
     entry = "ignore: [{rule: shadowed-file, path: AGENTS.md, reason: two audiences}]\n"
     assert repo.stage({".loadlint.yaml": entry}).found() == []

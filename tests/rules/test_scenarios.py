@@ -26,5 +26,7 @@ def test_scenario(case, tmp_path):
 )
 def test_texts(name, rules, repo):
     samples = {f"s{n}/AGENTS.md": s for n, s in enumerate(read_cases(SCENARIOS / f"{name}.jsonl"))}
-    flagged = {path for rule, path in repo.stage(samples).found() if rule in rules}
+    flagged = {
+        path for rule, path in repo.stage(samples).found("--agent", "hermes") if rule in rules
+    }
     assert [s["text"] for path, s in samples.items() if s["flagged"] != (path in flagged)] == []

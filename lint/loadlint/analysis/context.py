@@ -67,8 +67,8 @@ class Context(NamedTuple):
 
 
 def agents_for(project: Project, launch: Launch) -> list[Agent]:
-    """Return the agents in use. The user's own files show use, too."""
-    agents = list(project.agents)
+    """Return the agents in use, and the assumed ones. The user's own files show use, too."""
+    agents = [a for a in all_agents() if a in project.agents or a in project.unlikely_agents]
     if project.environment.home and not project.chosen:
         return [a for a in all_agents() if a in agents or _has_home_files(project, a, launch)]
     return agents

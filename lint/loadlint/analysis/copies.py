@@ -116,8 +116,8 @@ def _words(content: Content) -> list[str]:
 
 
 def _anonymous(line: str) -> str:
-    """A copy rightly names its own agent and its own file."""
-    return " ".join(_own_names().sub("", line).split())
+    """A copy rightly names its own agent, its own file and its own folder of skills."""
+    return " ".join(_own_names().sub("", re.sub(r"\.[\w-]+(?=/skills?/)", "", line)).split())
 
 
 @cache

@@ -17,9 +17,17 @@ from loadlint.text.patterns import ConfigGlobs
 
 SKILL = File("SKILL.md")
 # `fixtures/AGENTS.md` itself is often real guidance, so only the folders below it count.
-DATA_FOLDER = re.compile(
-    r"(?:^|/)(?:testdata|templates?|assets|(?:__)?fixtures(?:__)?/[^/]+)(?:/|$)"
+SAMPLES = r"test[-_]?data|templates?|assets|(?:__|test[-_])?fixtures(?:__)?/[^/]+"
+MOCK_PROJECTS = (
+    r"(?:tests?|__tests__|spec|e2e)/(?:[^/]+/)*?(?:(?:mock|fake|dummy|sample)[-_][^/]+"
+    r"|(?:__)?(?:cases|mocks?|samples?|examples|snapshots?|golden|resources|data)(?:__)?/[^/]+)"
 )
+# The AGENTS.md in `docs/ja-JP/` is a page of a manual.
+TRANSLATIONS = (
+    r"(?:docs?|i18n|locales|translations)/"
+    r"(?:[a-z]{2}[-_](?:[A-Z]{2}|Han[st]|cn|tw|br)|ar|de|es|fr|ja|ko|pt|ru|th|tr|vi|zh)"
+)
+DATA_FOLDER = re.compile(rf"(?:^|/)(?:{SAMPLES}|{MOCK_PROJECTS}|{TRANSLATIONS})(?:/|$)")
 
 
 class Candidate(NamedTuple):

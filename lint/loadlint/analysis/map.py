@@ -56,7 +56,7 @@ def describe(checked: Project) -> Overview:
     lost = {
         (encounter.agent.name, encounter.delivery.file.path)
         for fate in ("hidden", "switched-off")
-        for loss in unread(project, fate, pointers_count=fate == "hidden")
+        for loss in unread(project.encounters, fate, pointers_count=fate == "hidden")
         for encounter in loss.encounters
     }
     cut = {(loss.run.agent.name, path) for loss in cuts(project.runs) for path in loss.starved}

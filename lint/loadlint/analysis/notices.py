@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from loadlint.agents import all_agents
 from loadlint.analysis.project import Project
+from loadlint.analysis.prompt_files import prompt_files
 from loadlint.analysis.truncation import cuts
 from loadlint.config.schema import FILE_NAME, OTHER_NAME
 from loadlint.snapshot.base import Entry
@@ -60,6 +61,9 @@ def _instruction_files(project: Project, paths: Iterable[str]) -> list[str]:
         return []
     tree = project.tree
     alone = ListedSnapshot(tree.root, lambda key: EMPTY, tree.shortlist, Listing.of(entries))
-    inventory = project.with_tree(alone).inventory
+    apart = project.with_tree(alone)
+    inventory = apart.inventory
     found = {each.file.path for agent in all_agents() for each in inventory.files(agent)}
+    found |= {file.path for file in inventory.skills()}
+    found |= {f.path for f, is_settings in prompt_files(apart.environment) if not is_settings}
     return sorted(path for path in found if not project.inventory.skips(path))

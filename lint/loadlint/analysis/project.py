@@ -7,7 +7,6 @@ from loadlint.agents import all_agents
 from loadlint.analysis.inventory import Candidate, Inventory
 from loadlint.analysis.reach import Reach
 from loadlint.analysis.runs import Encounter, Encounters, Run, encounters_in
-from loadlint.errors import Severity
 from loadlint.loading.agent import Agent
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, Fault, Role
@@ -46,19 +45,25 @@ class Project:
 
     @cached_property
     def agents(self) -> list[Agent]:
+        """The agents that findings, helps and edits are for."""
         return [
             agent
             for agent in all_agents()
-            if agent.name in self._named_or_seen or (agent.assumed and not self.chosen)
+            if agent.name in self._named_or_seen
+            or (self._presumes(agent) and (agent.assumed == "error" or not self.is_assumed(agent)))
         ]
+
+    @cached_property
+    def unlikely_agents(self) -> list[Agent]:
+        """Those that probably nobody here runs. Their losses are told, but decide nothing."""
+        return [a for a in all_agents() if self._presumes(a) and a not in self.agents]
+
+    def _presumes(self, agent: Agent) -> bool:
+        return bool(agent.assumed) and not self.chosen
 
     def is_assumed(self, agent: Agent) -> bool:
         """Is the agent checked although nothing says that anyone here runs it?"""
         return agent.name not in self._named_or_seen and agent.name not in self.config.tuning
-
-    def ceiling_for(self, agent: Agent) -> Severity:
-        """Return the highest severity that the agent's own cap and scan may give."""
-        return agent.assumed if agent.assumed and self.is_assumed(agent) else "error"
 
     def launches(self, agent: Agent) -> list[Launch]:
         """The root, reading in every other folder; then each folder that has a file of its own."""
@@ -88,7 +93,14 @@ class Project:
 
     @cached_property
     def encounters(self) -> Encounters:
-        return Encounters(e for agent in self.agents for e in encounters_in(self.runs_of(agent)))
+        return self._encounters_of(self.agents)
+
+    @cached_property
+    def unlikely_encounters(self) -> Encounters:
+        return self._encounters_of(self.unlikely_agents)
+
+    def _encounters_of(self, agents: list[Agent]) -> Encounters:
+        return Encounters(e for agent in agents for e in encounters_in(self.runs_of(agent)))
 
     def readers(self, file: Node) -> tuple[str, ...]:
         """Name the checked agents that look at a path."""

@@ -4,15 +4,15 @@ The invariant: every byte that a model delivers, or would deliver if it could be
 `Reach.files` or named by `Reach.gaps`.
 """
 
-import re
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
+from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
 from loadlint.analysis.inventory import Inventory
+from loadlint.analysis.named_pages import NamedPages
 from loadlint.analysis.prompt_files import (
-    PAGES,
     STRUCTURED,
     as_prose,
     prompt_files,
@@ -22,12 +22,22 @@ from loadlint.analysis.prompt_files import (
 from loadlint.loading.environment import Environment
 from loadlint.loading.imports import included, is_crowded, reachable
 from loadlint.snapshot.node import Node, by_real
-from loadlint.text.content import Content, once
-from loadlint.text.paths import locate, name_of, parent, upwards
+from loadlint.text.paths import parent, upwards
 from loadlint.text.settings import is_beyond_limits
 
-LINK = r"\](?:\(\s*|:[ \t]*)(?:<([^<>\n]{1,500})>|([^\s()#?]{1,500}+))"
-ENDING = r"\.(?:md[cx]?|markdown)(?![\w/])"
+
+class Exposure(IntEnum):
+    """How readily a text gets into a prompt."""
+
+    SAMPLE_PAGE = 0  # only skipped files name it
+    SAMPLE = 1  # it is a skipped file, or only such files bring it in
+    PAGE = 2  # an agent opens it only if it follows a link or a name
+    LOADED = 3
+    LOADED_AT_ROOT = 4
+
+    @property
+    def is_page(self) -> bool:
+        return self in (Exposure.SAMPLE_PAGE, Exposure.PAGE)
 
 
 class Gap(NamedTuple):
@@ -47,20 +57,22 @@ class _Found(NamedTuple):
 class Reach:
     def __init__(self, environment: Environment, inventory: Inventory) -> None:
         self._environment, self._inventory = environment, inventory
+        self._named = NamedPages(environment)
 
     @cached_property
     def _everything(self) -> _Found:
-        return self._gather({""})
+        return self._gather(lambda file: True)
 
     def starting_in(self, paths: Set[str]) -> list[Node]:
         """Return what the files and settings in some folders bring in, wherever that lies."""
-        return [file for files in self._gather(paths) for file in files]
+        found = self._gather(lambda file: not paths.isdisjoint(upwards(file.path)))
+        return [file for files in found for file in files]
 
-    def _gather(self, paths: Set[str]) -> _Found:
+    def _gather(self, is_start: Callable[[Node], bool]) -> _Found:
         environment, inventory = self._environment, self._inventory
 
         def within(files: Iterable[Node]) -> list[Node]:
-            return [f for f in files if "" in paths or not paths.isdisjoint(upwards(f.path))]
+            return list(filter(is_start, files))
 
         skills = within(inventory.skills())
         files = list(skills)
@@ -71,9 +83,7 @@ class Reach:
         for agent in all_agents():
             configs = within(found.file for found in inventory.settings(agent))
             named = set(agent.settings.names(environment, configs)) if configs else set()
-            own = inventory.files(agent)
-            if "" not in paths:
-                own = [c for c in own if c.declared in named or within([c.file])]
+            own = [c for c in inventory.files(agent) if is_start(c.file) or c.declared in named]
             if imports := agent.loader.imports:
                 hosts = [c.file for c in own if "@" in c.file.content.text]
                 files += reachable(environment, imports, hosts)
@@ -85,32 +95,32 @@ class Reach:
             settings += configs
         files = list(dict.fromkeys(files + within(inventory.closed_folders())))
         # Pages that a file names, and those that they link, as `lint split` moves links to pages.
-        pages = self._named_in(files, loosely=True)
-        return _Found(files, settings, pages + self._named_in(pages, loosely=False))
+        pages = self._named.named_in(files)
+        return _Found(files, settings, pages + self._named.linked_in(pages))
 
-    def _named_in(self, files: list[Node], *, loosely: bool) -> list[Node]:
-        paths: set[str] = set()
-        for file in {file.path: file for file in files if file.is_file}.values():
-            if is_crowded(file.content):
-                continue
-            for written in _links(file.content) | (_mentions(file.content) if loosely else set()):
-                paths.update(self._readings(file, written))
-        return [page for page in self._environment.present("", sorted(paths)) if page.is_file]
-
-    def _readings(self, file: Node, written: str) -> set[str]:
-        """A path may count from the file's folder, or from any above it."""
-        tree = self._environment.tree
-        is_listed = tree.shortlist.covers(name_of(written))
-        if is_listed and name_of(written) not in self._page_names:
-            return set()
-        folders = {parent(file.path), *upwards(parent(file.real))}
-        places = {path for folder in folders if (path := locate(folder, written.lstrip("/")))}
-        # Any other place lies behind a link to a folder, and looking there lists the whole tree.
-        return (places & tree.shortlisted.keys() if is_listed else set()) or places
+    def exposure(self, file: Node) -> Exposure:
+        return self._exposures.get(file.real, Exposure.SAMPLE_PAGE)
 
     @cached_property
-    def _page_names(self) -> set[str]:
-        return set(map(name_of, self._environment.tree.shortlisted))
+    def _exposures(self) -> dict[str, Exposure]:
+        inventory, everything = self._inventory, self._everything
+        skips = any(inventory.skips(file.path) for file in everything.files)
+        live = self._gather(lambda file: not inventory.skips(file.path)) if skips else everything
+        ranked = {
+            Exposure.SAMPLE: everything.files + everything.settings,
+            Exposure.PAGE: live.pages,
+            Exposure.LOADED: live.files + live.settings,
+            Exposure.LOADED_AT_ROOT: self._at_root(),
+        }
+        return {file.real: rank for rank, files in ranked.items() for file in files}
+
+    def _at_root(self) -> list[Node]:
+        found: list[Node] = []
+        for agent in all_agents():
+            own = [each.file for each in self._inventory.files(agent) if not each.folder]
+            imports = agent.loader.imports
+            found += reachable(self._environment, imports, own) if imports else own
+        return found
 
     @cached_property
     def files(self) -> list[Node]:
@@ -144,24 +154,3 @@ def _gap_in(settings: Node) -> str | None:
 def _as_sent(file: Node) -> Node:
     is_escaped = file.real.endswith(STRUCTURED[:3]) and "/." in "/" + file.path
     return file._replace(content=as_prose(file.content)) if is_escaped else file
-
-
-@once
-def _links(content: Content) -> set[str]:
-    targets = {(one or other).partition("#")[0] for one, other in re.findall(LINK, content.text)}
-    pages = {each.removeprefix("mdc:") for each in targets if each.lower().endswith(PAGES)}
-    local = {page for page in pages if "://" not in page}
-    if any("%" in page for page in local):
-        from urllib.parse import unquote
-
-        local = set(map(unquote, local))
-    return local
-
-
-@once
-def _mentions(content: Content) -> set[str]:
-    """Return the words that end as a page's name does. Each is read backwards from there."""
-    text, word = content.text, re.compile(r"[\w./-]*")
-    ends = (ending.end() for ending in re.finditer(ENDING, text))
-    backwards = (word.match(text[max(end - 300, 0) : end][::-1]) for end in ends)
-    return {found[0][::-1] for found in backwards if found}

@@ -6,8 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from loadlint.analysis.project import Project
-from loadlint.analysis.runs import ARRIVING, Encounter, Run
+from loadlint.analysis.runs import ARRIVING, Encounter, Encounters, Run
 from loadlint.loading.plan import Part
 from loadlint.loading.session import Layers
 from loadlint.snapshot.node import Node
@@ -16,6 +15,14 @@ from loadlint.text.markdown import body_start, comments
 from loadlint.text.paths import name_of
 
 POINTER_LENGTH = 400
+GREETING = (
+    r"(?i)[>*_ ]*(?:"
+    r"(?:this (?:file|document) (?:\w+ )?)?(?:guides|guidance|instructions|context)\b"
+    r"(?:[^.:]|\.\w){0,200}\b(?:repo|repository|project|codebase)\."
+    r"|(?:[^.。]|\.\w){0,100}claude\.ai/code(?:[^.。]|\.\w){0,120}[.。]"  # in any language
+    r")[*_]*"
+)
+REFERS_BACK = r"(?i)\b(?:it|there|here|(?:this|that) (?:file|document))\b"
 MOST_LINES = 50_000  # that are compared one by one; the rest of a file counts as one more
 
 
@@ -31,7 +38,7 @@ class Unread(NamedTuple):
 
 @once
 def prose_lines(content: Content) -> list[tuple[Span, str]]:
-    """Return the lines that say something: no front matter, comments, titles or rules."""
+    """Return the lines that say something: no front matter, comments, titles or greeting."""
     notes = list(comments(content.text, content.whole))[::-1]
     found: list[tuple[Span, str]] = []
     for span, line in content.lines(body_start(content)):
@@ -43,31 +50,37 @@ def prose_lines(content: Content) -> list[tuple[Span, str]]:
         in_comment = notes and notes[-1].start <= span.start
         if not in_comment and not re.match(r"#{1,6}(?:\s|$)|[-=*_ ]+$", line):
             found.append((span, line))
-    return found
+    return found[_length_of_greeting(content, found) :]
+
+
+def _length_of_greeting(content: Content, lines: list[tuple[Span, str]]) -> int:
+    """Count the lines of an opening sentence that only says whom the file is for."""
+    for number, (span, _) in enumerate(lines[:3], 1):
+        text = " ".join(content.text[lines[0][0].start : span.end].split())
+        if re.fullmatch(GREETING, text):
+            return number
+    return 0
 
 
 def only_points_to(content: Content, winner: Node) -> bool:
-    """Is the file just an import of the winner, or one short paragraph that names it?"""
-    if len(content.text) > 4 * POINTER_LENGTH:
+    """Is the file just an import of the winner, or a few sentences that send the reader there?"""
+    if len(content.text) > 4 * POINTER_LENGTH or not (lines := prose_lines(content)):
         return False
-    lines = prose_lines(content)
-    if not lines:
+    text = "\n".join(line for _, line in lines)
+    names = {name_of(winner.path), name_of(winner.real)}
+    if len(text) > POINTER_LENGTH or not any(name in text for name in names):
         return False
-    text = content.text[lines[0][0].start : lines[-1][0].end]
-    is_named = any(name_of(path) in text for path in (winner.path, winner.real))
-    is_wrapped = all(line[0].isalpha() and line[0].islower() for _, line in lines[1:])
-    return (
-        is_named
-        and len(text) <= POINTER_LENGTH
-        and (len(lines) == 1 or (is_wrapped and len(lines) <= 3))
-    )
+    sentences = re.split(r"(?<=[.!?])\s+|\n(?![a-z[(`])", text)
+    about_it = "|".join([REFERS_BACK, *map(re.escape, names)])
+    is_one_line = all(line[0].islower() for _, line in lines[1:])
+    return is_one_line or all(re.search(about_it, sentence) for sentence in sentences)
 
 
-def unread(project: Project, fate: str, *, pointers_count: bool = True) -> Iterator[Unread]:
+def unread(everything: Encounters, fate: str, *, pointers_count: bool = True) -> Iterator[Unread]:
     """Yield the files with a fate whose text comes by no link, import or copy instead."""
-    judge, reach = _Judge(project), project.encounters.reach
+    judge, reach = _Judge(everything), everything.reach
     grouped: dict[str, list[tuple[Encounter, list[Span]]]] = defaultdict(list)
-    for encounter in project.encounters.with_fate(fate):
+    for encounter in everything.with_fate(fate):
         file, winner = encounter.delivery.file, encounter.delivery.by
         content = file.content
         if not winner or content.blank or content.unreadable or content is winner.content:
@@ -89,8 +102,8 @@ def unread(project: Project, fate: str, *, pointers_count: bool = True) -> Itera
 
 
 class _Judge:
-    def __init__(self, project: Project) -> None:
-        self._encounters = project.encounters
+    def __init__(self, encounters: Encounters) -> None:
+        self._encounters = encounters
         self._lines_in = cache(_arriving_lines)
         self._arrived = cache(self._gather)
         self._losers = cache(self._largest_losers)
@@ -104,7 +117,8 @@ class _Judge:
     def first_loss(self, encounter: Encounter) -> list[tuple[Encounter, list[Span]]]:
         """Return the lines that the first run to lose any loses, if one does."""
         content = encounter.delivery.file.content
-        said = prose_lines(content) or list(content.lines())
+        # Some people write each rule as a `#` comment. The first such line is a title.
+        said = prose_lines(content) or [each for each in content.lines() if each[1][0] == "#"][1:]
         texts = {line for _, line in said}
         for number, run in enumerate(encounter.runs):
             if lost := texts - self._arrived(run).among(texts).keys():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
@@ -16,6 +16,8 @@ from loadlint.loading.skills import SKILL_FILE, Skill, top_of
 from loadlint.snapshot.node import Node
 from loadlint.text.markdown import front_matter
 from loadlint.text.paths import below, join, locate, name_of, parent, upwards
+
+BY_PATH = r"(\.[\w-]{1,30}/skills?)/([^/\s]{1,100})/SKILL\.md"
 
 
 class Unshared(NamedTuple):
@@ -52,8 +54,13 @@ def _lies_in_a_skill(project: Project, top: str, folder: str) -> bool:
 def unshared(project: Project) -> Iterator[Unshared]:
     in_use = [a for a in project.agents if a.skills.searches and not project.is_assumed(a)]
     for agent in in_use:
-        held = _held(project, agent)
-        for folder, skill in _foreign(project, agent):
+        held, foreign = _held(project, agent), list(_foreign(project, agent))
+        by_path = _paths_to_read(project, agent) if foreign else set()
+        installed = _written_for_each_agent(skill for _, skill in foreign)
+        for folder, skill in foreign:
+            is_read = by_path & {f"{skill.top}/{skill.folder_name}", f"{skill.top}/*"}
+            if is_read or skill.folder_name in installed:
+                continue
             keys = {skill.file.real, skill.name, skill.folder_name}
             if not any(keys & held[up] for up in upwards(folder)):
                 held[folder] |= keys
@@ -65,6 +72,26 @@ def unshared(project: Project) -> Iterator[Unshared]:
                 file, reason = skill.file, skill.reason
                 if reason and reason.cause == "link" and file.real not in held[place.folder]:
                     yield Unshared(file, agent, parent(file.path), reason.detail)
+
+
+def _paths_to_read(project: Project, agent: Agent) -> set[str]:
+    """Return the skills that the agent's instructions name by path, with `*` for a placeholder."""
+    texts = (file.content.text for file in project.texts if project.encounters.reach(agent, file))
+    named = (found for text in texts if SKILL_FILE in text for found in re.findall(BY_PATH, text))
+    return {f"{top}/{name if name[0].isalnum() else '*'}" for top, name in named}
+
+
+def _written_for_each_agent(skills: Iterable[Skill]) -> set[str]:
+    """An installer fits each copy to its agent's folder, so a link to one would suit no other."""
+    fitted = defaultdict(set)
+    for skill in skills:
+        if _names_its_place(skill.file):
+            fitted[skill.folder_name].add(skill.file.real)
+    return {name for name, copies in fitted.items() if len(copies) > 1}
+
+
+def _names_its_place(skill: Node) -> bool:
+    return "/".join(skill.real.split("/")[-4:-2]) + "/" in skill.content.text
 
 
 def _fault_for(project: Project, agent: Agent, skill: Skill) -> Fault | None:
@@ -156,8 +183,12 @@ def _misnamed(project: Project, file: Node, top: str, is_only_kind: bool) -> Ite
     matter = front_matter(file.content)
     is_described = bool(matter and re.search(r"(?m)^description:", matter.text))
     if folder == top and stem.lower() != "skill":
-        mentions = (f"{stem}.md" in each.content.text for each in project.texts)
-        if is_described or (is_only_kind and not stem.isupper() and not any(mentions)):
+        is_about_folder = stem.isupper() or stem.lower() in ("readme", "index")
+        # OpenHands takes flat files that have triggers.
+        has_other_reader = bool(matter and re.search(r"(?m)^triggers:", matter.text))
+        written = file.path if is_described else f"{stem}.md"
+        is_read = has_other_reader or any(written in each.content.text for each in project.texts)
+        if (is_described or (is_only_kind and not is_about_folder)) and not is_read:
             why = f"a skill is a folder with a {SKILL_FILE} in it"
             yield StraySkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
     elif stem.lower() == "skill" or (
@@ -201,7 +232,8 @@ def skill_twins(project: Project) -> Iterator[tuple[SkillCopy, SkillCopy]]:
         for other in others:
             ours, theirs = other.file.content, first.file.content
             if (
-                other.agents != first.agents
+                not (_names_its_place(other.file) and _names_its_place(first.file))
+                and other.agents != first.agents
                 and ours.data != theirs.data
                 and are_alike(ours, theirs)
             ):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from loadlint.analysis.named_paths import UnreadPath
 from loadlint.analysis.project import Project
 from loadlint.checker.registry import Rule
 from loadlint.errors import Severity
@@ -41,3 +42,5 @@ class Report(NamedTuple):
     since: str | None = None
     differs: bool = True  # False when the tree and its base are the same
     silenced: Sequence[Finding] = ()  # by the change's own edit to the config
+    unread: Sequence[UnreadPath] = ()
+    read_nothing: bool = False

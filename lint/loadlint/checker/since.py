@@ -1,7 +1,9 @@
 """A check against a base: what is new, and what an edit to the config may not excuse."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from loadlint.analysis.project import Project
@@ -13,9 +15,10 @@ from loadlint.checker.registry import Rule
 from loadlint.config.schema import Config, Ignore
 from loadlint.errors import RANK, LoadlintError
 from loadlint.loading.environment import Environment
-from loadlint.rule import Related
+from loadlint.rule import Problem, Related
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.source import Source
+from loadlint.text.content import line_set
 from loadlint.text.patterns import ConfigGlobs
 
 WORTH_SETTLING = 1 << 20  # bytes
@@ -49,10 +52,13 @@ def unchanged_text(project: Project, base: Base) -> set[str]:
         return set()
     if not base.config.means_the_same_as(config):
         return set()
-    before = {(file.real, file.content) for file in project.with_tree(base.tree).reach.files}
+    earlier = project.with_tree(base.tree).reach
+    before = {(file.real, file.content, earlier.exposure(file)) for file in earlier.files}
     # An entry counts as used only by a finding, so its files are scanned.
     excused = ConfigGlobs(entry.path or "**" for entry in config.ignore if entry.match)
-    same = (file for file in files if (file.real, file.content) in before)
+    same = (
+        file for file in files if (file.real, file.content, project.reach.exposure(file)) in before
+    )
     return {file.real for file in same if not any(map(excused.cover, (file.path, file.real)))}
 
 
@@ -101,7 +107,7 @@ def _beyond_their_excuse(project: Project, unjudged: list[Unjudged], base: Base)
         1
     ]
     spent = {_wording(entry) for its in excuses(base.config.ignore, earlier) for entry in its}
-    note = f"this entry excuses only the text that {base.name} has; new text needs its own"
+    note = f"this entry excuses the text only as {base.name} has it; a new use needs its own"
     suspects = [
         Unjudged(rule, problem._replace(related=(Related(config.file.path, its[0].line, note),)))
         for (rule, problem), its in excused
@@ -141,4 +147,35 @@ def compare_with_base(
         return id(found) not in excused and (not was_data or project.inventory.skips(path))
 
     marked = mark_new(findings, earlier, project.tree, may_move)
-    return [now if finding.new else finding for finding, now in zip(findings, marked, strict=True)]
+    arrived = cache(partial(_lines_that_arrived, before, earlier))
+
+    def is_new(now: Finding) -> bool:
+        """An old cut may stay as large as it was, and yet take other lines."""
+        lost = set() if now.new else _lost_lines(now.problem)
+        return now.new or bool(lost and any(lost & arrived(agent) for agent in now.agents))
+
+    return [
+        finding._replace(new=finding.new and is_new(now))
+        for finding, now in zip(findings, marked, strict=True)
+    ]
+
+
+def _lines_that_arrived(project: Project, found: list[Unjudged], agent: str) -> set[str]:
+    sent = project.encounters.with_fate("loaded", "cut")
+    contents = {each.delivery.file.content for each in sent if each.agent.name == agent}
+    lost = (_lost_lines(problem) for _, problem in found if agent in problem.agents)
+    return set().union(*map(line_set, contents)).difference(*lost)
+
+
+def _lost_lines(problem: Problem) -> set[str]:
+    """Return the lines that are lost, wholly or in part, and stand nowhere else in their file."""
+    found: set[str] = set()
+    for file, spans in problem.lost:
+        ends = [span.end for span in spans]
+        lost: set[str] = set()
+        kept: set[str] = set()
+        for place, line in file.content.lines():
+            at = bisect_right(ends, place.start)
+            (lost if at < len(spans) and spans[at].start < place.end else kept).add(line)
+        found |= lost - kept
+    return found

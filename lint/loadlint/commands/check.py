@@ -4,15 +4,17 @@ import os
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from loadlint.analysis.notices import notices
 from loadlint.checker.finding import Report
+from loadlint.checker.weakening import weakenings
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.report import text
 from loadlint.snapshot.source import Source
-from loadlint.workspace import check_source, open_source, project_folder
+from loadlint.workspace import check_source, config_at, open_source, project_folder
 
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
 EXAMPLES = """\
@@ -106,6 +108,10 @@ def _examine(source: Source, options: Namespace) -> tuple[Report, list[str]]:
     untracked = source.repository.lister.start_listing_untracked(source.tree) if staged else None
     report = _check(source, options)
     said = list(notices(report.project, source, untracked() if untracked else ()))
+    said += (f"{each.path or '.'} was not read: {each.why}" for each in report.unread)
+    if _in_hook() and (base := options.since or ("HEAD" if staged else None)):
+        earlier = partial(config_at, source, base, options.config)
+        said += weakenings(report.rules, report.project.config, earlier)
     if not report.differs:
         said.insert(0, f"nothing to compare: {report.source} is the same as {report.since}")
     return report, said
@@ -184,9 +190,12 @@ def _render(report: Report, kind: str, file: str | None, *, verbose: bool) -> st
         if path := os.environ.get("GITHUB_OUTPUT"):
             _append(path, github.outputs(report))
         return github.annotations(report, verbose=verbose)
-    # git sets the first variable for its hooks, and pre-commit and prek set the second.
-    in_hook = "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
-    return text.render(report, output.style(file), verbose=verbose, quiet=in_hook)
+    return text.render(report, output.style(file), verbose=verbose, quiet=_in_hook())
+
+
+def _in_hook() -> bool:
+    """git sets the first variable for its hooks, and pre-commit and prek set the second."""
+    return "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
 
 
 def _append(path: str, addition: str) -> None:

@@ -13,6 +13,7 @@ from loadlint.checker.finding import Report
 from loadlint.commands import output
 from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.report import many
+from loadlint.report.footer import unguarded
 from loadlint.report.many import Outcome
 from loadlint.report.style import Style
 from loadlint.report.text import visible
@@ -76,4 +77,6 @@ def _check_one(
     except LoadlintError as error:
         return Outcome(name, error=str(error))
     totals = Counter(finding.severity for finding in visible(report, options.verbose))
-    return Outcome(name, report.passed, totals, pieces, notices)
+    notices += unguarded(report)
+    is_whole = not (report.unread or report.read_nothing)
+    return Outcome(name, report.passed, totals, pieces, notices, is_whole=is_whole)

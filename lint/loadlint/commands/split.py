@@ -14,7 +14,6 @@ from loadlint.report.split import render
 from loadlint.snapshot import writer
 from loadlint.snapshot.source import Source
 from loadlint.text.paths import inside
-from loadlint.text.phrases import subject
 from loadlint.workspace import open_project, open_source
 
 EXAMPLES = """\
@@ -67,7 +66,7 @@ def run(options: Namespace) -> int:
         output.write_verbatim(patch.render(changes), is_patch=True)
     else:
         output.write(render(split, output.style()))
-    for line in _advice(project, split, is_narrowed=bool(options.paths or options.section)):
+    for line in _advice(split, is_narrowed=bool(options.paths or options.section)):
         output.say(line)
     if split.edits and not changes and not options.rev:
         output.say("done already, but not staged")
@@ -97,13 +96,8 @@ def _obstacles(source: Source, split: Split) -> list[str]:
     return list(dict.fromkeys(filter(None, reasons)))
 
 
-def _advice(project: Project, split: Split, *, is_narrowed: bool) -> Iterator[str]:
+def _advice(split: Split, *, is_narrowed: bool) -> Iterator[str]:
     if split.remaining and is_narrowed:
         yield "with no FILE and no --section, `lint split` is free to move more"
     elif split.remaining:
         yield f"shorten the rest by hand; a split never moves {STAYS}"
-    if assumed := [a for a in split.agents if project.ceiling_for(a) != "error"]:
-        yield (
-            f"{subject(assumed, 'was', 'were')} only assumed; if nobody here runs it, "
-            "list your `agents:` in .loadlint.yaml first, and less will move"
-        )

@@ -61,7 +61,7 @@ class Agent(NamedTuple):
     misplaced: Sequence[Misplaced] = ()
     # Plausible places in the home, where it does not look.
     misplaced_at_home: Callable[[Environment], Iterable[str]] = lambda environment: ()
-    # For an agent that is checked without a sign of use: the most that its cap and scan then give.
+    # What its losses count for where nothing shows that it is used. With None, they are not sought.
     assumed: Severity | None = None
     opens_mentions: bool = False  # it imports nothing, but takes `@path` for a pointer
 

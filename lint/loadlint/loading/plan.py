@@ -83,7 +83,6 @@ class Delivery(NamedTuple):
     omitted: tuple[Omission, ...] = ()
     triggers: tuple[Trigger, ...] = ()
     inert_imports: bool = False  # `@path` lines arrive as plain text
-    borrowed: bool = False  # another tool's file, which this agent reads only as a last resort
 
     @property
     def fate(self) -> str:
@@ -105,7 +104,6 @@ class Overflow(NamedTuple):
     losers: tuple[Node, ...]  # the files that lose text, in prompt order
     advice: str = ""  # how to raise the limit, and what was assumed about it
     when: When = "start-up"
-    raising: Callable[[int], str] | None = None  # words how each person can make it so large
 
     @property
     def excess(self) -> int:

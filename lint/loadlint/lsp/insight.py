@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from loadlint.analysis.arrival import part_tokens
+from loadlint.analysis.context import agents_for
 from loadlint.analysis.project import Project
 from loadlint.analysis.skills import places, skills_at
 from loadlint.analysis.why import why
@@ -40,7 +41,7 @@ def _skill_folders(project: Project, file: Node) -> Iterator[str]:
 
 
 def hover(project: Project, launch: Launch, path: str, line: int) -> str:
-    answers = why(project, project.agents, launch, project.look(path), line)
+    answers = why(project, agents_for(project, launch), launch, project.look(path), line)
     reads = ", after a read in each folder" if launch.reads else ""
     question = f"Does line {line} arrive {launched_in([launch.folder])}{reads}?"
     return as_text(question, answers, Style()).rstrip()

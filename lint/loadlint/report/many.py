@@ -24,6 +24,7 @@ class Outcome(NamedTuple):
     pieces: Sequence[Any] = ()  # one for each report that was asked for
     notices: Sequence[str] = ()
     error: str | None = None
+    is_whole: bool = True  # False where a named path gave nothing to read
 
 
 def piece(kind: str, name: str, report: Report, style: Style, verbose: bool) -> Any:
@@ -83,10 +84,13 @@ def _summary(outcomes: Sequence[Outcome]) -> str:
     totals: Counter[Severity] = sum((Counter(outcome.totals) for outcome in outcomes), Counter())
     levels: tuple[Severity, ...] = ("error", "warning", "note")
     found = listing(count(totals[level], level) for level in levels if totals[level])
-    checked = [outcome for outcome in outcomes if not outcome.error]
+    checked = [o for o in outcomes if not o.error and (o.is_whole or o.totals)]
     affected = sum(bool(outcome.totals) for outcome in checked)
     words = f"{found} in {affected:,} of" if found else "No findings in"
     words += f" {len(checked):,} {'repository' if len(checked) == 1 else 'repositories'}."
+    words = words if checked else "Nothing was checked in full."
+    if empty := [o.name for o in outcomes if not (o.error or o.is_whole)]:
+        words += f" In {listing(empty)}, a path that you named has nothing that an agent reads."
     if broken := [outcome.name for outcome in outcomes if outcome.error]:
         words += f" {listing(broken)} could not be checked."
     return printable(words) + "\n"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from loadlint.checker.finding import Finding, Report
 from loadlint.report.entries import entries, headlines, help_for
-from loadlint.report.footer import rests_on_assumed, summary
+from loadlint.report.footer import summary
 from loadlint.report.safe import defuse, printable
 from loadlint.report.style import SEVERITY_COLOURS, Style
 from loadlint.text.phrases import count, listing
@@ -31,7 +31,7 @@ def render(
 ) -> str:
     """`quiet` leaves out the summary of a clean run, as a hook should."""
     shown = visible(report, verbose)
-    lines = list(_unfolded(shown, style) if verbose else _folded(report, shown, style))
+    lines = list(_unfolded(shown, style) if verbose else _entries(entries(shown), style))
     if report.silenced:
         number = count(len(report.silenced), "finding")
         lines += [f"This change to the config silences {number}:"]
@@ -48,22 +48,6 @@ def _unfolded(findings: list[Finding], style: Style) -> Iterator[str]:
         yield from (*_help(finding.help, style), "")
 
 
-def _folded(report: Report, shown: list[Finding], style: Style) -> Iterator[str]:
-    firm: list[Finding] = []
-    doubtful: list[Finding] = []
-    for finding in shown:
-        is_doubtful = finding.severity == "warning" and rests_on_assumed(report.project, finding)
-        (doubtful if is_doubtful else firm).append(finding)
-    yield from _entries(entries(firm), style)
-    if doubtful:
-        present = {name for finding in doubtful for name in finding.agents}
-        titles = [agent.title for agent in report.project.agents if agent.name in present]
-        yield style.paint(f"If you run {' or '.join(titles)}:", "bold")
-        for entry in entries(doubtful):
-            yield from _entry(entry, style, in_full=0)
-        yield ""
-
-
 def _entries(found: list[list[Finding]], style: Style) -> Iterator[str]:
     """After a few of a long run of one rule, only the places are listed."""
     totals = Counter(_tag(entry[0]) for entry in found)
@@ -72,7 +56,7 @@ def _entries(found: list[list[Finding]], style: Style) -> Iterator[str]:
     for entry in found:
         printed[tag := _tag(entry[0])] += 1
         if totals[tag] <= LONG_RUN or printed[tag] <= SHOWN_IN_FULL or len(entry) > 1:
-            yield from (*_entry(entry, style, in_full=SHOWN_IN_FULL), "")
+            yield from (*_entry(entry, style), "")
         else:
             rest[tag] += entry
     for findings in rest.values():
@@ -84,7 +68,7 @@ def _entries(found: list[list[Finding]], style: Style) -> Iterator[str]:
         yield ""
 
 
-def _entry(entry: list[Finding], style: Style, *, in_full: int) -> Iterator[str]:
+def _entry(entry: list[Finding], style: Style) -> Iterator[str]:
     parts = headlines(entry)
     for first, *others in parts[:LISTED]:
         if others and (group := first.problem.group):
@@ -96,7 +80,7 @@ def _entry(entry: list[Finding], style: Style, *, in_full: int) -> Iterator[str]
             )
         else:
             yield from _first_line(first, first.message, style)
-            if len(parts) <= in_full:
+            if len(parts) <= SHOWN_IN_FULL:
                 yield from _details(first, style, SHOWN_RELATED)
     if rest := sum(map(len, parts[LISTED:])):
         yield f"  and {rest:,} more; --verbose shows each"

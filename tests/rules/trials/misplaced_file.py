@@ -17,7 +17,11 @@ TRIALS = [
         MOVED | {"AGENTS.md": SERVICE + SHARED},
         {".codex/AGENTS.md": SHARED, "AGENTS.md": SERVICE},
     ),
-    Trial("move its text into ~/", {"SOUL.md": None}, {"AGENTS.md": SHARED, "SOUL.md": SERVICE}),
+    Trial(
+        "move its text into ~/",
+        {"SOUL.md": None},
+        using("hermes") | {"AGENTS.md": SHARED, "SOUL.md": SERVICE},
+    ),
     Trial(
         "move it to .github/instructions/a.instructions.md",
         {".github/a.instructions.md": None, ".github/instructions/a.instructions.md": SCOPED},

@@ -49,7 +49,7 @@ TRIALS = [
     Trial(
         "; then run `lint split`",
         {"AGENTS.md": FIRST + SECOND, ".cursorrules": None},
-        {"AGENTS.md": FIRST, ".cursorrules": SECOND},
+        using("hermes") | {"AGENTS.md": FIRST, ".cursorrules": SECOND},
         moves=True,
         and_run=["split", "--write"],
     ),

@@ -37,5 +37,5 @@ AGENT = Agent(
         Misplaced("/SOUL.md", "reads SOUL.md only from its home", "~/.hermes/SOUL.md", own=False)
     ],
     misplaced_at_home=_misplaced_at_home,
-    assumed="warning",
+    assumed="note",
 )

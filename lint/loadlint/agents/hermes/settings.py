@@ -1,7 +1,7 @@
 """Which Hermes is assumed, and how large its cap is."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeGuard
 
 from loadlint.loading.environment import Environment, remembered
@@ -37,14 +37,11 @@ OPTIONS = {
 class Cap(NamedTuple):
     size: int
     advice: str
-    raising: Callable[[int], str] | None = None
 
     def overflow(
         self, shares: Sequence[tuple[Node, int]], losers: Iterable[Node], when: When = "start-up"
     ) -> Overflow:
-        return Overflow(
-            self.size, "characters", tuple(shares), tuple(losers), self.advice, when, self.raising
-        )
+        return Overflow(self.size, "characters", tuple(shares), tuple(losers), self.advice, when)
 
 
 class Settings(NamedTuple):
@@ -61,13 +58,6 @@ def _is_positive(value: object) -> TypeGuard[float]:
 
 def _cap_for(window: float) -> int:
     return max(FLOOR, min(int(min(window, 1e9) * 4 * WINDOW_SHARE), CEILING))
-
-
-def _raising(size: int) -> str:
-    """The setting outranks the window, so with a larger window it would lower the cap."""
-    action = f"raise its cap to {size} (context_file_max_chars; for loadlint, hermes.max-chars)"
-    window = math.ceil(size / (4 * WINDOW_SHARE) / 1000) * 1000
-    return action if size > CEILING else f"only with a window under {window:,} tokens: {action}"
 
 
 @remembered
@@ -94,4 +84,4 @@ def settings_for(environment: Environment) -> Settings:
     old = str(options.get("version")).startswith("0.19")
     assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
     is_global = bool(options.get("global-context"))
-    return Settings(old, Cap(cap, advice, _raising), home, is_global, assumptions)
+    return Settings(old, Cap(cap, advice), home, is_global, assumptions)

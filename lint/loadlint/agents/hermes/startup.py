@@ -100,8 +100,7 @@ class _Startup:
         if blocked := obstacle(file, self.root, self.settings.old):
             self.passed_over.append(blocked)
         elif hidden_by:
-            hidden = withheld(file, "start-up", "hidden", by=hidden_by)
-            self.passed_over.append(hidden._replace(borrowed=file.path.endswith(".mdc")))
+            self.passed_over.append(withheld(file, "start-up", "hidden", by=hidden_by))
         return not blocked and not hidden_by
 
     def _first(self, folder: str, names: tuple[str, ...]) -> Node | None:
