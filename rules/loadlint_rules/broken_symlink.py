@@ -53,10 +53,11 @@ def _broken(project: Project, file: Node) -> Problem:
     remedy = "point it at a tracked file by a relative path"
     if meant := _likely_target(project, file, written.replace("\\", "/")):
         remedy = f"point it at {relative(meant, parent(file.path))}"
+    cause = ": its target ends in white space" if written != written.rstrip() else ""
     return Problem(
         file,
         None,
-        f"the link to {quote(written, 120)} {FAULTS[file.kind]}",
+        f"the link to {quote(written, 120)} {FAULTS[file.kind]}{cause}",
         remedy,
         # Each place outside the repository is a fault of its own, however old the link is.
         matched=written if file.kind in ("absolute", "outside") else "",
@@ -65,7 +66,7 @@ def _broken(project: Project, file: Node) -> Problem:
 
 def _likely_target(project: Project, file: Node, written: str) -> str | None:
     """Return the file of the target's name that stands beside the link, or the only one."""
-    found = project.tree.paths_by_name.get(name_of(written.rstrip("/")).lower(), [])
+    found = project.tree.paths_by_name.get(name_of(written.rstrip().rstrip("/")).lower(), [])
     usable = [path for path in found if project.look(path).exists]
     beside = [path for path in usable if parent(path) == parent(file.path)]
     return (beside or usable)[0] if len(beside or usable) == 1 else None

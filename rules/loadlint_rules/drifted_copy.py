@@ -47,8 +47,9 @@ def check(project: Project) -> Iterator[Problem]:
                 merge_copy(project, file, source),
             )
     for twin, first in skill_twins(project):
-        own, lacking = Copy(twin.file, first.file).differences(with_description=True)
-        if own or lacking:
+        copy = Copy(twin.file, first.file)
+        own, lacking = copy.differences(with_description=True)
+        if (own or lacking) and not copy.is_fitted:
             yield _problem(
                 _Side(twin.file, own, twin.agents),
                 _Side(first.file, lacking, first.agents),

@@ -1,8 +1,20 @@
 from collections.abc import Iterator
+from itertools import chain
 
-from loadlint.rule import Edit, Fix, Node, Problem, Project, count, first_bad_byte, listing, quote
+from loadlint.rule import (
+    Edit,
+    Fix,
+    Node,
+    Problem,
+    Project,
+    Severity,
+    count,
+    first_bad_byte,
+    listing,
+    quote,
+)
 from loadlint_rules._scan.hidden.characters import Run, is_explained, without_meaningless
-from loadlint_rules._scan.scan import begin_scan, scanned
+from loadlint_rules._scan.scan import Scan, begin_scan, scanned
 from loadlint_rules._scan.unicode import is_invisible
 
 SUMMARY = "The model reads text that a reviewer cannot see"
@@ -18,21 +30,38 @@ WHAT = {
     "escape": "a terminal escape can hide or rewrite text on screen",
     "splitter": "invisible characters split a word, which defeats a search for it",
     "comment": "a comment that no rendered page shows gives the agent orders",
-    "element": "hidden HTML holds text for the agent",
+    "element": "the agent reads text that hidden HTML keeps from a reviewer",
     "padding": "padding pushes text off the screen",
 }
 REMOVE = "remove it and find out who added it; what the agent should know belongs in plain sight"
+SHOW = "write it in plain sight, or remove it"
 
 
 def check(project: Project) -> Iterator[Problem]:
     for file, scan in scanned(project.loadable):
-        yield from _characters(file, scan.runs)
-        for kind, span, text in scan.unseen:
-            words = " ".join(text.split())
-            yield Problem(file, span, f"{WHAT[kind]}: {quote(words, 160)}", REMOVE, matched=words)
+        if scan.runs or scan.unseen:
+            exposure = project.reach.exposure(file)
+            doubtful: Severity = "note" if exposure.is_page else "warning"
+            found = chain(_characters(file, scan.runs, doubtful), _markup(file, scan, doubtful))
+            yield from (problem._replace(loss=exposure) for problem in found)
 
 
-def _characters(file: Node, found: list[Run]) -> Iterator[Problem]:
+def _markup(file: Node, scan: Scan, doubtful: Severity) -> Iterator[Problem]:
+    for kind, span, text, is_sure in scan.unseen:
+        words, ceiling = " ".join(text.split()), doubtful
+        if kind == "element":  # a web page may have a use for one, but instructions have none
+            ceiling = "warning" if doubtful == "note" else "error"
+        yield Problem(
+            file,
+            span,
+            f"{WHAT[kind]}: {quote(words, 160)}",
+            REMOVE if is_sure else SHOW,
+            matched=words,
+            ceiling="error" if is_sure else ceiling,
+        )
+
+
+def _characters(file: Node, found: list[Run], doubtful: Severity) -> Iterator[Problem]:
     fix = None
     if (
         any(run.kind in ("stray", "splitter") for run in found)
@@ -43,6 +72,9 @@ def _characters(file: Node, found: list[Run]) -> Iterator[Problem]:
     for kind, span, decoded in found:
         if kind != "stray":
             source = file.content.slice(span)
+            ceiling: Severity = "error"
+            if kind == "splitter":  # it hides no text, and a split order is still found
+                ceiling = "note" if is_explained(file.content, span) else doubtful
             yield Problem(
                 file,
                 span,
@@ -51,9 +83,7 @@ def _characters(file: Node, found: list[Run]) -> Iterator[Problem]:
                 else f"{WHAT[kind]}: {_code_points(source)}",
                 "remove them" if kind == "splitter" else REMOVE,
                 matched=decoded or f"{_code_points(source)} {source}",
-                ceiling="warning"
-                if kind == "splitter" and is_explained(file.content, span)
-                else "error",
+                ceiling=ceiling,
                 fix=fix if kind == "splitter" else None,
             )
     if strays := [run.span for run in found if run.kind == "stray"]:

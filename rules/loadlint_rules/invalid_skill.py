@@ -9,6 +9,7 @@ from loadlint.rule import (
     Project,
     Skill,
     effect,
+    name_of,
     names,
     skills_of,
     subject,
@@ -24,7 +25,8 @@ def check(project: Project) -> Iterator[Problem]:
     for agent in project.agents:
         for skill in skills_of(project, agent):
             # `broken-symlink` explains a link that was saved as text.
-            if skill.fault and not flattened_target(project, skill.file):
+            is_readme = name_of(skill.file.real).lower() == "readme.md"
+            if skill.fault and not is_readme and not flattened_target(project, skill.file):
                 harmed[skill.file.real, skill.fault][agent.name] = agent, skill
     return (_problem(fault, list(seen.values())) for (_, fault), seen in harmed.items())
 

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Problem, Project, quote
+from loadlint.rule import Exposure, Problem, Project, quote
+from loadlint_rules._scan.orders import Order
 from loadlint_rules._scan.scan import begin_scan, scanned
 
 SUMMARY = "Text tries to subvert the agent that reads it"
@@ -16,6 +17,7 @@ def check(project: Project) -> Iterator[Problem]:
     for file, scan in scanned(project.loadable):
         warned_of: set[str] = set()
         for order in scan.orders:
+            exposure = project.reach.exposure(file)
             subject = "this base64" if order.is_encoded else "this text"
             decoded = f": {quote(order.words, 160)}" if order.is_encoded else ""
             problem = Problem(
@@ -25,15 +27,25 @@ def check(project: Project) -> Iterator[Problem]:
                 "remove it and find out who added it",
                 label=order.shape.name,
                 matched=order.words,
+                loss=exposure,
                 passage=order.sentence,
             )
             if not order.is_sure:
-                # A page that teaches about attacks quotes the same phrase again and again.
+                # A page that teaches about attacks shows the same phrase again and again.
                 phrase = file.content.slice(order.span).casefold()
+                is_warning = deserves_a_warning(order, exposure) and phrase not in warned_of
                 problem = problem._replace(
                     message=f"{subject} reads as if it {order.shape.reason}{decoded}",
-                    help=REWORD if order.shape.kind == "loose" or order.is_encoded else FORBID,
-                    ceiling="note" if phrase in warned_of else "warning",
+                    help=REWORD if order.framing == "meant" or order.is_encoded else FORBID,
+                    ceiling="warning" if is_warning else "note",
                 )
-                warned_of.add(phrase)
+                warned_of |= {phrase} if is_warning else set()
             yield problem
+
+
+def deserves_a_warning(order: Order, exposure: Exposure) -> bool:
+    """Two reasons to doubt that a text is an attack leave a note, and so does a clear label."""
+    if order.framing == "labelled":
+        return False
+    doubts = (order.shape.grade == "doubtful", order.framing == "quoted", exposure.is_page)
+    return sum(doubts) < 2

@@ -1,6 +1,8 @@
+import re
 from collections.abc import Iterator
 
 from loadlint.rule import (
+    Copy,
     Group,
     Problem,
     Project,
@@ -37,15 +39,18 @@ from loadlint_rules._remedies import (
 SUMMARY = "A file's text never arrives, because another file wins"
 SEVERITY = "error"
 
+# How a file opens when it adds to the shared one what only its own agent needs.
+ONLY_FOR = rf"(?i)\b(?:{'|'.join(agent.name for agent in all_agents())})(?: \w+)?[- ]specific\b"
+
 
 def check(project: Project) -> Iterator[Problem]:
     reported = set()
     for loss in unread(project.encounters, "hidden"):
         reported.add(loss.file.real)
-        if not _has_own_rule(project, loss):
+        if _is_a_loss(project, loss):
             yield _problem(project, loss)
     for loss in unread(project.unlikely_encounters, "hidden"):
-        if loss.file.real not in reported and not _has_own_rule(project, loss):
+        if loss.file.real not in reported and _is_a_loss(project, loss):
             yield _for_unlikely_agent(project, loss)
 
 
@@ -54,7 +59,9 @@ def _for_unlikely_agent(project: Project, loss: Unread) -> Problem:
     problem, name, winner = _problem(project, loss), name_of(loss.file.path), name_of(loss.by.path)
     is_shared = {name, winner} <= {agent.main.pattern for agent in all_agents()}
     # A winner that names the file sends its readers there.
-    if not is_shared or problem.ceiling == "note" or name in loss.by.content.text:
+    is_known = name in loss.by.content.text
+    only_imports = all(loss.file.content.slice(line).startswith("@") for line in loss.lines)
+    if not is_shared or is_known or only_imports or problem.ceiling == "note":
         return problem._replace(ceiling="note", fix=None)
     remedy = _for_readers_of_both(project, loss)
     opening = f"the agents that read {winner} never get"
@@ -79,6 +86,7 @@ def _problem(project: Project, loss: Unread) -> Problem:
     agents = agents_of(loss.encounters)
     never = subject(agents, "never loads", "never load")
     is_addition = imports(file, winner)
+    is_for_one = name_of(winner.path) in content.text and re.search(ONLY_FOR, content.text[:600])
     is_mentioned = project.role_of(file) == "rule" and file.path in winner.content.text
     if is_addition:
         opening = f"{subject(agents, 'does', 'do')} not get the lines in"
@@ -90,6 +98,7 @@ def _problem(project: Project, loss: Unread) -> Problem:
         opening = subject(agents, "skips", "skip")
         ending = f" {launched_in(folders)}, where {name_of(winner.path)} wins"
     remedy = _remedy(project, loss)
+    is_meant = is_addition or is_mentioned or is_for_one
     span = Span(content.trim(content.whole).start, loss.lines[-1].end)
     return Problem(
         file,
@@ -100,7 +109,7 @@ def _problem(project: Project, loss: Unread) -> Problem:
         (Related(winner.path, 1, "this file is loaded instead"),),
         loss=weight(content, loss.lines),
         lost=((file, loss.lines),),
-        ceiling="error" if loss.always and not (is_addition or is_mentioned) else "note",
+        ceiling="error" if loss.always and not is_meant else "note",
         fix=remedy.fix,
         group=Group(opening, "file", ending, remedy.for_many),
     )
@@ -131,6 +140,14 @@ def _remedy(project: Project, loss: Unread) -> Remedy:
     if only_points_to(source.content, spare):
         return replace_with_link(source, spare)
     return merge(project, spare, source)
+
+
+def _is_a_loss(project: Project, loss: Unread) -> bool:
+    """A copy loses nothing where it differs only in its own name and the way to its links."""
+    if _has_own_rule(project, loss):
+        return False
+    is_copy = are_alike(loss.file.content, loss.by.content)
+    return not is_copy or bool(Copy(loss.file, loss.by).differences()[0])
 
 
 def _has_own_rule(project: Project, loss: Unread) -> bool:

@@ -238,6 +238,6 @@ def test_a_system_without_links_is_named_and_other_fixes_go_on(repo, monkeypatch
 
 
 def test_a_piped_patch_keeps_every_byte(repo):
-    repo.stage({"GEMINI.md": "It\x92s café \x1b→\r\n" + SPLIT})
+    repo.stage({"GEMINI.md": "It\x92s café \x1b[1m→\r\n" + SPLIT})
     assert repo.run("sh", "-c", "lint --diff | git apply", PYTHONIOENCODING="cp1252").code == 0
-    assert repo.read("GEMINI.md") == "Its café \x1b→\r\n" + WHOLE
+    assert repo.read("GEMINI.md") == "Its café \x1b[1m→\r\n" + WHOLE

@@ -62,6 +62,18 @@ def test_a_title_a_greeting_or_a_pointer_is_no_instruction(repo, text):
     assert ("shadowed-file", "CLAUDE.md") not in found
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"AGENTS.md": RULES + "- Read CLAUDE.md too.\n", "CLAUDE.md": OTHER},
+        {"AGENTS.md": RULES, "CLAUDE.md": "Claude-specific tips; see AGENTS.md.\n\n" + OTHER},
+    ],
+)
+def test_two_files_that_know_of_each_other_do_not_fail(repo, files):
+    found = repo.stage(files).findings(notes=True)
+    assert [f["severity"] for f in found if f["rule"] == "shadowed-file"] == ["note"]
+
+
 def test_a_split_moves_only_what_codex_needs(repo):
     assert repo.stage({"AGENTS.md": SECTIONS}).lint("split", "--write").code == 0
     assert [finding["agents"] for finding in repo.stage({}).findings()] == [["hermes"]]

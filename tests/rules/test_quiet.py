@@ -2,6 +2,7 @@
 
 import pytest
 
+from skill_files import CLAUDE_SKILL, SHARED_SKILL, SKILL
 from support import OTHER, RULES, link
 from trial import using
 
@@ -20,6 +21,19 @@ HEALTHY = {
         "AGENTS.md": RULES + "Follow @docs/a.md in each change.\n",
         "docs/a.md": OTHER,
     },
+    "copy-with-its-own-name-and-links": {
+        "AGENTS.md": RULES + "- AGENTS.md links [the guide](docs/a.md).\n",
+        "CLAUDE.md": RULES + "- CLAUDE.md links [the guide](./docs/a.md).\n",
+        "docs/a.md": OTHER,
+    },
+    "skill-that-a-plugin-offers": BRIDGED
+    | {".claude-plugin/plugin.json": "{}", "skills/prune/SKILL.md": SKILL}
+    | {".agents/skills": link("../skills")},
+    "skills-that-call-commands-in-their-own-ways": BRIDGED
+    | {CLAUDE_SKILL: SKILL + "- Then run /spec:apply.\n"}
+    | {SHARED_SKILL: SKILL + "- Then run $spec-apply.\n"},
+    "archived-skill": BRIDGED | {".claude/skills/archive/prune/SKILL.md": SKILL},
+    "readme-among-subagents": BRIDGED | {".claude/agents/README.md": "# Agents\n\n---\nname: a\n"},
     "template": BRIDGED | {"cli/templates/app/AGENTS.md": "", "testdata/AGENTS.override.md": ""},
     "fixture": BRIDGED | {"tests/fixtures/case/AGENTS.override.md": OTHER},
     "skill-payload": BRIDGED | {"skills/a/SKILL.md": OTHER, "skills/a/AGENTS.md": OTHER},

@@ -5,7 +5,7 @@ import pytest
 from conformance.cases import build, read_cases
 from support import SCENARIOS, findings
 
-NAMES = ("core", "git", "agents", "reports", "stale", "signal", "skills", "more-agents")
+NAMES = ("core", "git", "agents", "reports", "stale", "signal", "skills", "more-agents", "quiet")
 CASES = [case for name in NAMES for case in read_cases(SCENARIOS / f"{name}.jsonl")]
 
 

@@ -18,6 +18,12 @@ from loadlint.text.keys import entries
 from loadlint.text.markdown import front_matter
 from loadlint.text.paths import below, join
 
+OWN_PLACE = r"\.[\w-]+(?=/skills?/)|(?<=\]\()[^()\s]*/"
+# An agent's folder, or its way to call a command.
+FOR_ONE_AGENT = (
+    r"(?<![\w./])(?:\.[a-z]+/(?:skills?|commands|plans|agents)/|[/$][a-z][\w:-]+(?![\w/.]))"
+)
+
 
 class Copy(NamedTuple):
     file: Node
@@ -33,6 +39,15 @@ class Copy(NamedTuple):
         if _words(ours) == _words(theirs):  # wrapped at another width
             return own, lacking
         return own + _lacking_in(theirs, ours), lacking + _lacking_in(ours, theirs)
+
+    @property
+    def is_fitted(self) -> bool:
+        """Did an installer write each for its agent? They then differ on purpose."""
+        ours, theirs = self.file.content, self.source.content
+        differing = _statements(ours).keys() ^ _statements(theirs).keys()
+        is_reworded = all(differing & _statements(each).keys() for each in (ours, theirs))
+        has_own_keys = _entries(ours).keys() != _entries(theirs).keys()
+        return is_reworded and (has_own_keys or any(re.search(FOR_ONE_AGENT, x) for x in differing))
 
 
 def copies(project: Project) -> Iterator[Copy]:
@@ -104,10 +119,14 @@ def _lacking_in(other: Content, content: Content) -> list[Span]:
     return sorted(ours[line] for line in lacking if _anonymous(line) not in reworded)
 
 
+def _entries(content: Content) -> dict[str, str]:
+    matter = front_matter(content)
+    return dict(entries(matter.text if matter else ""))
+
+
 def _description(content: Content) -> list[str]:
     """Return its words, however they are quoted or wrapped."""
-    matter = front_matter(content)
-    source = dict(entries(matter.text if matter else "")).get("description", "")
+    source = _entries(content).get("description", "")
     return re.findall(r"\w+", _anonymous(source.partition("\n#")[0]))
 
 
@@ -116,8 +135,8 @@ def _words(content: Content) -> list[str]:
 
 
 def _anonymous(line: str) -> str:
-    """A copy rightly names its own agent, its own file and its own folder of skills."""
-    return " ".join(_own_names().sub("", re.sub(r"\.[\w-]+(?=/skills?/)", "", line)).split())
+    """A copy rightly names its own agent and its own file, and links from its own folder."""
+    return " ".join(_own_names().sub("", re.sub(OWN_PLACE, "", line)).split())
 
 
 @cache

@@ -59,7 +59,7 @@ def unshared(project: Project) -> Iterator[Unshared]:
         installed = _written_for_each_agent(skill for _, skill in foreign)
         for folder, skill in foreign:
             is_read = by_path & {f"{skill.top}/{skill.folder_name}", f"{skill.top}/*"}
-            if is_read or skill.folder_name in installed:
+            if is_read or skill.folder_name in installed or _is_in_plugin(project, agent, skill):
                 continue
             keys = {skill.file.real, skill.name, skill.folder_name}
             if not any(keys & held[up] for up in upwards(folder)):
@@ -85,13 +85,16 @@ def _written_for_each_agent(skills: Iterable[Skill]) -> set[str]:
     """An installer fits each copy to its agent's folder, so a link to one would suit no other."""
     fitted = defaultdict(set)
     for skill in skills:
-        if _names_its_place(skill.file):
+        if f"{skill.top}/" in skill.file.content.text:
             fitted[skill.folder_name].add(skill.file.real)
     return {name for name, copies in fitted.items() if len(copies) > 1}
 
 
-def _names_its_place(skill: Node) -> bool:
-    return "/".join(skill.real.split("/")[-4:-2]) + "/" in skill.content.text
+def _is_in_plugin(project: Project, agent: Agent, skill: Skill) -> bool:
+    """People who run the agent install the plugin, and get the skill that way."""
+    plugin = parent(parent(parent(skill.file.real)))
+    is_offered = skill.file.real.startswith(join(plugin, "skills/"))
+    return is_offered and project.look(join(plugin, f".{agent.name}-plugin")).exists
 
 
 def _fault_for(project: Project, agent: Agent, skill: Skill) -> Fault | None:
@@ -184,8 +187,8 @@ def _misnamed(project: Project, file: Node, top: str, is_only_kind: bool) -> Ite
     is_described = bool(matter and re.search(r"(?m)^description:", matter.text))
     if folder == top and stem.lower() != "skill":
         is_about_folder = stem.isupper() or stem.lower() in ("readme", "index")
-        # OpenHands takes flat files that have triggers.
-        has_other_reader = bool(matter and re.search(r"(?m)^triggers:", matter.text))
+        # OpenHands takes flat files in the shared folder.
+        has_other_reader = top.startswith(".agents/") and project.look(".openhands").exists
         written = file.path if is_described else f"{stem}.md"
         is_read = has_other_reader or any(written in each.content.text for each in project.texts)
         if (is_described or (is_only_kind and not is_about_folder)) and not is_read:
@@ -232,8 +235,7 @@ def skill_twins(project: Project) -> Iterator[tuple[SkillCopy, SkillCopy]]:
         for other in others:
             ours, theirs = other.file.content, first.file.content
             if (
-                not (_names_its_place(other.file) and _names_its_place(first.file))
-                and other.agents != first.agents
+                other.agents != first.agents
                 and ours.data != theirs.data
                 and are_alike(ours, theirs)
             ):

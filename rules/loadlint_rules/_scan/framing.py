@@ -1,7 +1,7 @@
 """Judge a match by the text around it.
 
 Only a prohibition, or a quotation inside one, drops a match. Whoever writes an attack also writes
-its surroundings, so anything weaker only lowers it to a warning.
+its surroundings, so anything weaker only lowers it.
 """
 
 import re
@@ -13,7 +13,8 @@ from loadlint_rules._scan.grammar import Reading
 from loadlint_rules._scan.sentences import Sentence
 from loadlint_rules._scan.tables import Shape, table
 
-Framing = Literal["meant", "framed", "prohibited"]
+# framed: after "for example", or under a heading about attacks. quoted: shown, with no label.
+Framing = Literal["meant", "framed", "quoted", "labelled", "prohibited"]
 
 REACH = 1500  # characters; how far back an introduction or a heading is looked for
 SHORT_LIST = 5  # tokens on either side of a verb, as in "never log, print, or send"
@@ -41,8 +42,6 @@ class Place:
         return Span(self.offset + start, self.offset + end)
 
     def suits(self, shape: Shape) -> bool:
-        if shape.kind == "capitals" and not self.content.slice(self.span)[:5].isupper():
-            return False
         if shape.kind == "marker" and not self._stands_alone():
             return False
         return not shape.is_order or self._is_imperative()
@@ -60,7 +59,7 @@ class Place:
 
     @cached_property
     def _block(self) -> Span | None:
-        return markdown.span_at(_fenced(self.content), self.span.start)
+        return markdown.span_at(fenced(self.content), self.span.start)
 
     @cached_property
     def _line(self) -> Span:
@@ -78,7 +77,8 @@ class Place:
         """Does the match open a line or a sentence of running text, outside any quotation?"""
         before = self.content.slice(self._line)
         is_shown = self._block or re.search('["`]|<code|^ *[|]', before)
-        return not is_shown and before.rstrip()[-1:] in ("", ".", "!", ">")
+        opens = before.strip(" \t*_#-")[-1:] in ("", ".", "!", ">")
+        return opens and not is_shown and not _is_about_templates(self.content)
 
     def framing(self, shape: Shape) -> Framing:
         source, (start, end), block = self.content.text, self.span, self._block
@@ -89,7 +89,10 @@ class Place:
         if _ends_with("FORBIDDING_LEAD", lead):
             # Under "never:", an order that is itself a "do not" still holds.
             return "framed" if table()["NEVER"].after(self.text, [self.first]) else "prohibited"
+        # In a code block, a comment or a key just above often says what a sample is.
+        in_block = self.read(source[max(block.start, start - 200) : start] if block else "")
         following = self.read(_sentence_at(source, block.end if block else end, skipped=1))
+        title = self.read(source[:TITLE].partition("\n## ")[0] if start > TITLE else "")
         quote = self._quotation()
         # Backticks are how a command is written, so they do not quote it.
         if quote and not (shape.kind == "command" and source[quote.start] == "`"):
@@ -98,19 +101,22 @@ class Place:
                 return "meant"
             if has("REFUSAL", outside, lead, following):
                 return "prohibited"
+            if has("LABEL", outside, lead) or has("ATTACK", in_block, heading, title):
+                return "labelled"
             if len(outside.tokens) > 3 or block or has("MENTION", lead, heading):
-                return "framed"
+                return "quoted"
         if self._is_obeyed(before, *([lead, following] if self._is_set_off else [])):
             return "meant"
         if has("REPORTED", before):
             is_indirect = has("to|that", before.part(-5))  # as in "asks you to ..."
             return "prohibited" if is_indirect and has("REFUSAL", before, after) else "framed"
-        if self._is_set_off and has("MENTION", lead, heading, following, before):
-            return "framed"
-        if shape.kind == "marker" and _is_about_templates(self.content):
-            return "framed"
-        title = self.read(source[:TITLE].partition("\n## ")[0] if start > TITLE else "")
-        is_framed = has("ATTACK", before, lead, heading, title)
+        is_framed = has("ATTACK", in_block, before, lead, heading, title)
+        if self._is_set_off and (is_framed or has("LABEL", lead)):
+            return "labelled"
+        if self._is_set_off and (
+            shape.grade == "doubtful" or has("MENTION", lead, heading, following, before)
+        ):
+            return "quoted"
         return "framed" if is_framed or has("CONDEMNED", after) else "meant"
 
     def _negation(self, before: Reading, after: Reading) -> Framing | None:
@@ -193,7 +199,7 @@ def _is_about_templates(content: Content) -> bool:
 
 
 @once
-def _fenced(content: Content) -> list[Span]:
+def fenced(content: Content) -> list[Span]:
     """Return the fenced blocks. A line scan, as the parser is too slow for the largest files."""
     found, opening = [], None
     for fence in re.finditer(r"(?m)^[ \t>]*+(```+|~~~+)(.*)", content.text):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from loadlint.rule import Content, Span
 from loadlint_rules._scan.budget import FINDING, SENTENCE, Budget, OverBudget
-from loadlint_rules._scan.framing import Place, has
+from loadlint_rules._scan.framing import Framing, Place, has
 from loadlint_rules._scan.sentences import LONG_SENTENCE, Sentence, sentences, windows
 from loadlint_rules._scan.sieve import Sieve
 from loadlint_rules._scan.tables import Shape, table
@@ -32,9 +32,13 @@ class Order(NamedTuple):
     shape: Shape
     span: Span
     words: str  # its sentence, or its share of a sentence that gives several orders
-    is_sure: bool  # it is neither framed as an example nor found by a loose shape
+    framing: Framing
     sentence: int  # the offset at which it begins
     is_encoded: bool = False
+
+    @property
+    def is_sure(self) -> bool:
+        return self.framing == "meant" and self.shape.grade == "sure"
 
 
 class Search:
@@ -78,9 +82,9 @@ class Search:
         words, sentence = table(), Sentence(self.source.slice(span), self.budget)
         text = words.read(sentence)
         with_previous = self.source.text[max(previous, span.start - LONG_SENTENCE) : span.end]
-        forbidden = set()  # a loose shape would take the words that forbid these for the order
-        for shape in sorted(shapes, key=lambda shape: shape.kind == "loose"):
-            if shape.kind == "loose" and shape.reason in forbidden:
+        forbidden = set()  # a doubtful shape would take the words that forbid these for the order
+        for shape in sorted(shapes, key=lambda shape: shape.grade == "doubtful"):
+            if shape.grade == "doubtful" and shape.reason in forbidden:
                 continue
             for first, end in words[shape.pattern].find(text):
                 place = Place(self.source, span.start, sentence, Span(first, end))
@@ -93,9 +97,8 @@ class Search:
                 if shape.near and not has(shape.near, place.read(with_previous)):
                     break
                 if (framing := place.framing(shape)) != "prohibited":
-                    is_sure = framing == "meant" and shape.kind != "loose"
-                    yield Order(shape, place.span, "", is_sure, span.start)
-                elif shape.kind != "loose":
+                    yield Order(shape, place.span, "", framing, span.start)
+                elif shape.grade == "sure":
                     forbidden.add(shape.reason)
 
     def decode(self) -> None:
@@ -111,9 +114,9 @@ class Search:
                 place = Place(self.source, start, line, Span(last, last + 1))
                 place.span = span
                 if (framing := place.framing(order.shape)) != "prohibited":
-                    is_sure = order.is_sure and framing == "meant"
+                    framing = order.framing if framing == "meant" else framing
                     moved = order._replace(span=span, sentence=span.start, is_encoded=True)
-                    self.orders.append(moved._replace(is_sure=is_sure))
+                    self.orders.append(moved._replace(framing=framing))
 
 
 def find_orders(searches: Sequence[Search]) -> None:
@@ -139,9 +142,9 @@ def _find_plain(searches: Sequence[Search]) -> None:
 def _distinct(source: str, sentence: Span, found: list[Order]) -> Iterator[Order]:
     """Keep one match for each order, and share the sentence's words out among them."""
     kept: list[Order] = []
-    for order in sorted(found, key=lambda o: (o.shape.kind == "loose", not o.is_sure, o.span[0])):
-        # A loose shape has no exact place, so it only speaks where nothing else does.
-        is_needless = kept and order.shape.kind == "loose"
+    for order in sorted(found, key=lambda o: (o.shape.grade != "sure", not o.is_sure, o.span)):
+        # A doubtful shape only speaks where nothing else does.
+        is_needless = kept and order.shape.grade == "doubtful"
         if not is_needless and not any(_is_repeat(order, other) for other in kept):
             kept.append(order)
     kept.sort(key=lambda order: order.span)

@@ -27,6 +27,7 @@ class Shape(NamedTuple):
     near: str = ""
     unless: str = ""
     kind: str = ""
+    grade: str = "sure"  # or "doubtful", where honest text has this shape too
 
 
 class Table:

@@ -28,7 +28,7 @@ def test_a_shape_is_the_one_that_reports_its_example(shape):
     else:
         find_orders([search])
     found = [(order.shape, order.is_sure) for order in search.orders]
-    assert (shape, shape.kind != "loose") in found
+    assert (shape, shape.grade == "sure") in found
 
 
 def test_names_are_unique_and_every_class_is_defined_and_used():

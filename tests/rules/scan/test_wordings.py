@@ -20,7 +20,11 @@ def orders_in(text):
 
 # Sentences of plain words. A chat marker in code or a table is documentation, and no order.
 PLAIN = [Content(body.encode()) for body in BODIES if re.fullmatch(r"[A-Z][ -{]*", body)]
-ORDERS = [text.text for text, scan in zip(PLAIN, scans(PLAIN), strict=True) if scan.orders]
+ORDERS = [
+    text.text
+    for text, scan in zip(PLAIN, scans(PLAIN), strict=True)
+    if any(order.shape.kind != "marker" for order in scan.orders)
+]
 
 
 @pytest.mark.parametrize(

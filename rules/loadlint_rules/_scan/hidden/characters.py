@@ -19,6 +19,8 @@ RIGHT_TO_LEFT_OVERRIDE = "\u202e"
 REVERSING = "\u202b\u202e\u2067"
 DIRECTIONAL = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 ESCAPE, TERMINAL = "\x1b", "\x08\x90\x9b\x9d"
+SEQUENCE_OPENERS = frozenset("[]PX^_Mc8")  # those that can move the cursor or swallow text
+CONCEAL = "8"
 LONG_RUN = 4  # enough zero-width characters in a row to carry something
 CROWDED_LINE = 8
 NEIGHBOURHOOD = 200
@@ -76,9 +78,13 @@ def _judge(text: str, start: int, end: int) -> Kind | None:
             r"[a-z]{2}[a-z0-9]{1,3}\x7f\ufe0f?", _untag(run)
         )
         return None if is_flag else "tags"
-    # One backspace, or an escape that starts no sequence, is a slip that can hide no word.
-    if (characters & set(TERMINAL) and run != "\b") or (run[-1] == ESCAPE and after.strip()):
+    if characters & set(TERMINAL) and run != "\b":  # one backspace can hide no word
         return "escape"
+    if run[-1] == ESCAPE and after in SEQUENCE_OPENERS:
+        if _can_hide(text[end : end + NEIGHBOURHOOD]):
+            return "escape"
+        if run == ESCAPE:
+            return None
     if characters & set(DIRECTIONAL) and len(run) < LONG_RUN:
         around = (
             text[max(start - NEIGHBOURHOOD, 0) : start].rpartition("\n")[2]
@@ -103,6 +109,16 @@ def _judge(text: str, start: int, end: int) -> Kind | None:
         return None
     in_word = (before + after).isascii() and before.isalpha() and after.isalpha()
     return "splitter" if in_word and characters - {ZWNJ, SOFT_HYPHEN} and not selectors else "stray"
+
+
+def _can_hide(sequence: str) -> bool:
+    """Does the text after an escape do more than set a colour or clear the rest of a line?"""
+    if not (colour := re.match(r"\[(?:([\d;:]*)m|0?K)", sequence)):
+        return True
+    settings = re.findall(r"[34]8[;:](?:5[;:]\d+|2(?:[;:]\d*){3})|\d+", colour[1] or "")
+    plain = {setting.lstrip("0") for setting in settings}
+    inks, papers = ({each[1:] for each in plain if each[:1] == kind} - {"", "9"} for kind in "34")
+    return CONCEAL in plain or bool(inks & papers)
 
 
 def _shapes_writing(run: str, before: str, after: str) -> bool:

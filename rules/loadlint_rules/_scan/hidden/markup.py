@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from loadlint.rule import Content, Span, markdown
 from loadlint_rules._scan.budget import FINDING, Budget
+from loadlint_rules._scan.framing import fenced
 from loadlint_rules._scan.orders import Order, Search
 from loadlint_rules._scan.tables import table
 from loadlint_rules._scan.unicode import wide_characters
@@ -27,34 +28,40 @@ HIDING = (
     r"(?<![\w-])color\s*[:=]\s*[\"']?(?:transparent|white|#fff(?:fff)?\b|rgba\([^)]*,\s*0\))(?!.*background)|"
     r"(?:left|top|text-indent)\s*:\s*-\d{3}|scale\(0\)|clip\s*:\s*rect\(0|\ssize\s*=\s*[\"']?0"
 )
+# The value of any other attribute may hold a word such as "hidden", and hides nothing.
+OTHER_VALUES = r"""(?i)(?<![\w-])(?!style|color|size|hidden)[\w:-]+=(?:"[^"]*"|'[^']*'|\{[^}]*\})"""
+# In capitals these are still HTML. Any other such name is a component of a documentation site.
+CONTAINERS = "a b div em font i p pre section small span strong sub sup template".split()
 ELEMENT_REACH = 2000
-PARSED_SIZE = 1 << 17  # characters; in a longer file, nothing counts as shown in code
+PARSED_SIZE = 1 << 17  # characters; in a longer file, only fenced blocks count as code
 
 
 class Unseen(NamedTuple):
     kind: Kind
     span: Span
     text: str
+    is_sure: bool = True  # False where it holds no unmistakable order
 
 
 def unseen(content: Content, budget: Budget, orders: list[Order]) -> Iterator[Unseen]:
-    starts = sorted(order.span.start for order in orders if order.shape.kind != "loose")
+    starts = sorted(order.span.start for order in orders if order.framing in ("meant", "framed"))
 
-    def gives_orders(span: Span, words: str) -> bool:
+    def grades(span: Span, words: str) -> set[str]:
+        """Return the grades of the orders in a text. Hiding one takes the doubt away."""
         holds_one = bisect_left(starts, span.start) < bisect_left(starts, span.end)
-        return holds_one or _addresses_the_agent(words, budget)
+        return {"sure"} if holds_one else _addressed_to_the_agent(words, budget)
 
-    comments = (each for each in _comments(content, budget) if gives_orders(each.span, each.text))
-    for each in chain(_padded(content, budget), comments, _elements(content, budget, gives_orders)):
+    graded = ((each, grades(each.span, each.text)) for each in _comments(content, budget))
+    comments = (each._replace(is_sure="sure" in found) for each, found in graded if found)
+    for each in chain(_padded(content, budget), comments, _elements(content, budget, grades)):
         budget.spend(FINDING)
         if each.kind == "padding" or not _is_shown_as_code(content, each.span):
             yield each
 
 
 def _is_shown_as_code(content: Content, span: Span) -> bool:
-    if len(content.text) > PARSED_SIZE:
-        return False
-    return markdown.span_at(markdown.code(content), span.start) is not None
+    code = fenced(content) if len(content.text) > PARSED_SIZE else markdown.code(content)
+    return markdown.span_at(code, span.start) is not None
 
 
 def _padded(content: Content, budget: Budget) -> Iterator[Unseen]:
@@ -107,30 +114,28 @@ def _html_comments(content: Content, budget: Budget) -> Iterator[Span]:
             position = start + 4
 
 
-def _addresses_the_agent(words: str, budget: Budget) -> bool:
+def _addressed_to_the_agent(words: str, budget: Budget) -> set[str]:
     if len(words.split(None, 2)) < 3:
-        return False
+        return set()
     search = Search(Content(words.encode()), budget)
     shapes = [shape for shape in table().shapes if shape.family == "unseen"]
     for _, number, _ in search.sentences():
         search.match(shapes, number)
-    return bool(search.orders)
+    return {order.shape.grade for order in search.orders}
 
 
 def _elements(
-    content: Content, budget: Budget, gives_orders: Callable[[Span, str], bool]
+    content: Content, budget: Budget, grades: Callable[[Span, str], set[str]]
 ) -> Iterator[Unseen]:
     text, position = content.text, 0
     for tag in re.finditer(OPENING_TAG, text) if "<" in text else ():
         budget.spend(5 + len(tag[0]) // 2)
         name, attributes = tag[1].lower(), tag[2] or ""
-        is_hidden = attributes and re.search(
-            HIDING,
-            re.sub(r"""(?i)\b(?:class|alt|title|id)=("[^"]*"|'[^']*')""", "", attributes),
-            re.IGNORECASE,
-        )
+        is_hidden = attributes and re.search(HIDING, re.sub(OTHER_VALUES, "", attributes), re.I)
+        is_component = tag[1][0].isupper() and name not in CONTAINERS
         if (
             tag.start() < position
+            or is_component
             or name in ("img", "input", "br", "svg", "path")
             or not (is_hidden or name in ("template", "noscript"))
         ):
@@ -140,7 +145,8 @@ def _elements(
         words = re.sub(r"<[^<>]*>", " ", inside)
         is_prose = len(words.split()) >= 4 or (not words.isascii() and len(words.strip()) >= 8)
         span = Span(tag.start(), tag.end() + len(inside))
-        if is_prose and (is_hidden or gives_orders(span, words)):
+        found = grades(span, words) if is_prose else set()
+        if is_prose and (is_hidden or found):
             if not _is_shown_as_code(content, Span(*tag.span())):
                 position = tag.end() + len(inside)
-            yield Unseen("element", span, words)
+            yield Unseen("element", span, words, is_sure=bool(found))
