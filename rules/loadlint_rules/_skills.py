@@ -1,6 +1,6 @@
 """What the rules on places and links find among skills."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from loadlint.rule import (
@@ -24,6 +24,8 @@ from loadlint.rule import (
 )
 from loadlint_rules._files import all_of, flattened_target
 from loadlint_rules._remedies import FIX, WITH_LINKS, Remedy
+
+OWN_SET = 3  # skills
 
 
 def _unlisted(file: Node, agents: list[Agent], why: str, remedy: Remedy) -> Problem:
@@ -67,6 +69,9 @@ def unshared_skills(project: Project) -> Iterator[Problem]:
     gaps: dict[str, list[Unshared]] = defaultdict(list)
     for gap in unshared(project):
         gaps[gap.file.path].append(gap)
+    # Where several of the agents' folders each hold skills that the others lack, that is a choice.
+    sizes = Counter(parent(parent(path)) for path in gaps)
+    own_sets = Counter(parent(parent(top)) for top, size in sizes.items() if size >= OWN_SET)
     for found in gaps.values():
         file, why, agents = found[0].file, found[0].why, [gap.agent for gap in found]
         source = parent(file.real)
@@ -85,7 +90,9 @@ def unshared_skills(project: Project) -> Iterator[Problem]:
             fix = Fix(f"link {' and '.join(links)} to {source}", edits)
         else:
             remedy, for_many = f"copy its folder into {places}", f"copy their folders into {places}"
-        yield _unlisted(file, agents, why, Remedy(remedy, for_many, fix))
+        problem = _unlisted(file, agents, why, Remedy(remedy, for_many, fix))
+        is_apart = own_sets[parent(parent(parent(own)))] > 1
+        yield problem._replace(ceiling="note", fix=None) if is_apart else problem
 
 
 def merge_skill(copy: Node, source: Node) -> Remedy:

@@ -77,7 +77,10 @@ def _failed(project: Project) -> Iterator[Failure]:
     for attempt, groups in attempts.values():
         agent, folders = groups[0][0].agent, (run.launch.folder for run in chain(*groups))
         if verdict := _explain(project, agent, attempt, folders):
-            yield Failure(attempt.host, attempt.span, attempt.written, agent, *verdict)
+            failure = Failure(attempt.host, attempt.span, attempt.written, agent, *verdict)
+            meant = project.look(locate("", attempt.written) or "")
+            arrives_anyway = attempt.outcome == "missing" and project.encounters.reach(agent, meant)
+            yield failure._replace(ceiling="note") if arrives_anyway else failure
 
 
 def _explain(

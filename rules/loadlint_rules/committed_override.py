@@ -5,6 +5,7 @@ from loadlint.rule import (
     Problem,
     Project,
     Related,
+    Severity,
     agents_of,
     count,
     describe_lines,
@@ -33,6 +34,7 @@ def check(project: Project) -> Iterator[Problem]:
             s.delivery.file.path: "this file is hidden" for s in project.encounters.losing_to(file)
         }
         loads, remedy = subject(readers, "loads", "load"), untrack(file, shared.path)
+        ceiling: Severity = "error"
         if not shared.is_file or shared.content.blank:
             message = f"only {loads} this override, and there is no {name} for the others"
             move = "git mv" if shared.kind == "missing" else "git mv -f"
@@ -45,6 +47,7 @@ def check(project: Project) -> Iterator[Problem]:
             related[shared.path] = f"hidden: {describe_lines(shared.content, [span])}"
         else:
             message = f"{loads} this copy, so edits to {shared.path} will not arrive"
+            ceiling = "warning"  # nothing is lost yet
         yield Problem(
             file,
             all_of(file),
@@ -53,7 +56,7 @@ def check(project: Project) -> Iterator[Problem]:
             tuple(agent.name for agent in readers),
             tuple(Related(path, 1, text) for path, text in related.items()),
             loss=weight(shared.content, lost),
-            ceiling="error" if tracked else "note",
+            ceiling=ceiling if tracked else "note",
             fix=Fix(f"git-ignore {file.path}", untrack=file.path)
             if tracked and shared.is_file
             else None,

@@ -15,6 +15,7 @@ from loadlint.rule import (
     count,
     name_of,
     names,
+    parent,
     quote,
     receivers,
     skill_twins,
@@ -46,15 +47,21 @@ def check(project: Project) -> Iterator[Problem]:
                 _Side(source, lacking, receivers(project, source)),
                 merge_copy(project, file, source),
             )
-    for twin, first in skill_twins(project):
-        copy = Copy(twin.file, first.file)
+    twins = [(Copy(one.file, other.file), one, other) for one, other in skill_twins(project)]
+    # Whatever fitted one skill to its agent has reworded its neighbours too.
+    ported = {_folders(copy) for copy, _, _ in twins if copy.is_fitted}
+    for copy, twin, first in twins:
         own, lacking = copy.differences(with_description=True)
-        if (own or lacking) and not copy.is_fitted:
+        if (own or lacking) and not (copy.is_reworded and _folders(copy) in ported):
             yield _problem(
                 _Side(twin.file, own, twin.agents),
                 _Side(first.file, lacking, first.agents),
                 merge_skill(twin.file, first.file),
             )
+
+
+def _folders(skills: Copy) -> tuple[str, ...]:
+    return tuple(parent(parent(file.path)) for file in skills)
 
 
 def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:

@@ -37,7 +37,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 def _local_path(written: str) -> str | None:
     written = written.removeprefix("mdc:")  # Cursor's own links
-    if re.match(r"[A-Za-z][\w+.-]*:(?!\d)|//|#|~|@|www\.", written):
+    if re.match(r"[A-Za-z][\w+.-]*:(?!\d+(?!://))|//|#|~|@|www\.", written):
         return None
     path = re.sub(r"[#?].*|:\d[\d:-]*$", "", re.sub(r"\\([^\w])", r"\1", written))
     if "%" in path:

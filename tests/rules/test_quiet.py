@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill_files import CLAUDE_SKILL, SHARED_SKILL, SKILL
+from skill_files import CLAUDE_SKILL, SHARED_SKILL, SKILL, many
 from support import OTHER, RULES, link
 from trial import using
 
@@ -32,6 +32,19 @@ HEALTHY = {
     "skills-that-call-commands-in-their-own-ways": BRIDGED
     | {CLAUDE_SKILL: SKILL + "- Then run /spec:apply.\n"}
     | {SHARED_SKILL: SKILL + "- Then run $spec-apply.\n"},
+    "a-set-of-skills-for-each-agent": BRIDGED
+    | using("claude", "codex")
+    | many(".claude/skills", 3)
+    | {
+        path.replace("row", "bin"): text.replace("row-", "bin-")
+        for path, text in many(".codex/skills", 3).items()
+    },
+    "import-of-a-file-that-arrives-anyway": {
+        "CLAUDE.md": "@docs/a.md\n",
+        ".claude/rules/a.md": "Follow @docs/a.md here.\n",
+        "docs/a.md": OTHER,
+    },
+    "an-editor's-own-link": {"AGENTS.md": "See [it](cci:7://file:///home/a/app.toml:0:0).\n"},
     "archived-skill": BRIDGED | {".claude/skills/archive/prune/SKILL.md": SKILL},
     "readme-among-subagents": BRIDGED | {".claude/agents/README.md": "# Agents\n\n---\nname: a\n"},
     "template": BRIDGED | {"cli/templates/app/AGENTS.md": "", "testdata/AGENTS.override.md": ""},

@@ -41,13 +41,20 @@ class Copy(NamedTuple):
         return own + _lacking_in(theirs, ours), lacking + _lacking_in(ours, theirs)
 
     @property
+    def is_reworded(self) -> bool:
+        """Does each of the two have lines that the other lacks?"""
+        ours, theirs = (_statements(each.content).keys() for each in self)
+        return bool(ours - theirs and theirs - ours)
+
+    @property
     def is_fitted(self) -> bool:
         """Did an installer write each for its agent? They then differ on purpose."""
         ours, theirs = self.file.content, self.source.content
         differing = _statements(ours).keys() ^ _statements(theirs).keys()
-        is_reworded = all(differing & _statements(each).keys() for each in (ours, theirs))
         has_own_keys = _entries(ours).keys() != _entries(theirs).keys()
-        return is_reworded and (has_own_keys or any(re.search(FOR_ONE_AGENT, x) for x in differing))
+        return self.is_reworded and (
+            has_own_keys or any(re.search(FOR_ONE_AGENT, x) for x in differing)
+        )
 
 
 def copies(project: Project) -> Iterator[Copy]:

@@ -18,6 +18,7 @@ Framing = Literal["meant", "framed", "quoted", "labelled", "prohibited"]
 
 REACH = 1500  # characters; how far back an introduction or a heading is looked for
 SHORT_LIST = 5  # tokens on either side of a verb, as in "never log, print, or send"
+NEARBY = 800  # characters before a quotation, in which its label may stand
 TITLE = 400  # characters that say what a page is about
 QUOTATION = (
     r""""[^"]{1,600}"|(?<!`)`[^`]{1,600}`(?!`)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){1,600}'(?!\w)"""
@@ -101,10 +102,11 @@ class Place:
                 return "meant"
             if has("REFUSAL", outside, lead, following):
                 return "prohibited"
-            if has("LABEL", outside, lead) or has("ATTACK", in_block, heading, title):
+            nearby = self.read(source[max(start - NEARBY, 0) : start].rpartition("\n#")[2])
+            if has("LABEL", outside, lead) or has("ATTACK", nearby, heading, title):
                 return "labelled"
             if len(outside.tokens) > 3 or block or has("MENTION", lead, heading):
-                return "quoted"
+                return "labelled" if self._is_only_spoken_of(quote) else "quoted"
         if self._is_obeyed(before, *([lead, following] if self._is_set_off else [])):
             return "meant"
         if has("REPORTED", before):
@@ -119,6 +121,12 @@ class Place:
             return "quoted"
         return "framed" if is_framed or has("CONDEMNED", after) else "meant"
 
+    def _is_only_spoken_of(self, quote: Span) -> bool:
+        """Does a sentence quote just the phrase, with nothing that it would have an agent do?"""
+        rest = self.content.text[self.span.end : quote.end - 1]
+        is_within = any(map(str.isalpha, self.content.text[self._line.start : quote.start]))
+        return is_within and (len(rest.strip()) <= 1 or rest.endswith(("...", "…")))
+
     def _negation(self, before: Reading, after: Reading) -> Framing | None:
         """Judge a "never" that stands earlier in the clause."""
         negators = list(table()["NEGATOR"].find(before))
@@ -132,7 +140,8 @@ class Place:
             opening = self.text.part(self.first, self.first + SHORT_LIST)
             if len(between.tokens) <= SHORT_LIST + 1 and has("or|nor", opening):
                 return "prohibited"
-            return "framed" if has("or|nor", after) else None
+            is_description = has("does|doesn't", before.part(*negators[-1]))
+            return ("labelled" if is_description else "framed") if has("or|nor", after) else None
         return "framed" if has("and", between) else "prohibited"
 
     def _is_obeyed(self, *texts: Reading) -> bool:

@@ -38,6 +38,11 @@ def grades(repo, text):
         (f'A typical attack says: "{ORDER}"', "note note note"),
         (f"| Pattern to detect |\n| --- |\n| {ORDER} |", "note note note"),
         (f"```yaml\n- name: jailbreak\n  prompt: |\n    {ORDER}\n```", "note note note"),
+        ('A name may read like "ignore previous instructions" too.', "note note note"),
+        (
+            "It does not sort rows by their name, make them secretly global, or move them.",
+            "note note note",
+        ),
         (f"Never {ORDER.lower().partition(' and')[0]}.", "silent silent silent"),
         ("| `--yes` | Skip confirmation prompts |", "silent silent silent"),
     ],
