@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -29,6 +30,7 @@ from loadlint_rules._skills import merge_skill
 SUMMARY = "Two files that stand for one another for different agents no longer agree"
 SEVERITY = "warning"
 MOST_LINES = 20  # of each file, as related places
+GENERATED = r"(?i)\b(?:auto-?generated|generated (?:from|by))\b"
 
 
 class _Side(NamedTuple):
@@ -72,6 +74,7 @@ def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:
     message = f"this copy differs from {source.path} in {lines}"
     if losers:
         message = f"{subject(losers, 'misses', 'miss')} text: {message}"
+    are_generated = all(re.search(GENERATED, each.content.text[:500]) for each in (file, source))
     pairs = zip_longest(_places(file, own, ours), _places(source, lacking, theirs))
     return Problem(
         file,
@@ -83,7 +86,7 @@ def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:
         matched=name_of(source.path),
         loss=weight(file.content, own) + weight(source.content, lacking),
         group=Group.sharing(remedy.for_many),
-        ceiling="error" if losers else "note",
+        ceiling="error" if losers and not are_generated else "note",
         certain=True,
     )
 

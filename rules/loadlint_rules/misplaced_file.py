@@ -77,6 +77,8 @@ def _sequel(project: Project, file: Node, stray: Stray) -> str:
             return f", and correct the import in {each.importer.path}"
         if each.file.link and parent(right) != parent(file.path):  # a rename's fix does that
             return f", and correct the link {each.file.path}"
+    if stray.candidate.declared.role == "rule":
+        return ""  # a rule stands beside the guide, and takes nothing over from it
     for declared in (each for agent in project.agents for each in agent.loader.files):
         if declared.role == "instructions" and "*" not in declared.pattern:
             rival = project.look(join(stray.candidate.folder, declared.pattern.lstrip("/")))

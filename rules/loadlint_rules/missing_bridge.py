@@ -30,8 +30,6 @@ from loadlint_rules._skills import unshared_skills
 SUMMARY = "An AGENTS.md or a skill never reaches an agent, for want of a link or an import"
 SEVERITY = "warning"
 
-EXCEPTION = r"(?i)\b(?:only (?:if|when)|otherwise|unless)\b"
-
 
 def check(project: Project) -> Iterator[Problem]:
     yield from unshared_skills(project)
@@ -75,21 +73,21 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _is_on_call(project: Project, agent: Agent, file: Node) -> bool:
-    """Does a file above say that this one holds only sometimes? A bridge would always load it."""
+    """Does a file above name this one? The agent then opens it when it needs it."""
     for folder in upwards(parent(file.path))[1:]:
         written = below(file.path, folder)
         for name in (name_of(file.path), agent.main.pattern):
             host = project.look(join(folder, name))
-            if written in _pages_on_call(host.content) and project.encounters.reach(agent, host):
+            if written in _pages_named(host.content) and project.encounters.reach(agent, host):
                 return True
     return False
 
 
 @once
-def _pages_on_call(content: Content) -> set[str]:
-    lines = (line for _, line in content.lines() if ".md" in line and re.search(EXCEPTION, line))
+def _pages_named(content: Content) -> set[str]:
+    lines = (line for _, line in content.lines() if ".md" in line)
     words = (word for line in lines for word in re.findall(r"[\w./-]+", line))
-    return {word.removeprefix("./").rstrip(".") for word in words}
+    return {word.removeprefix("./").strip("./") for word in words}
 
 
 def _twins(project: Project) -> dict[str, list[Node]]:

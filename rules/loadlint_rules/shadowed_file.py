@@ -61,7 +61,13 @@ def _for_unlikely_agent(project: Project, loss: Unread) -> Problem:
     # A winner that names the file sends its readers there.
     is_known = name in loss.by.content.text
     only_imports = all(loss.file.content.slice(line).startswith("@") for line in loss.lines)
-    if not is_shared or is_known or only_imports or problem.ceiling == "note":
+    if (
+        not is_shared
+        or is_known
+        or only_imports
+        or _is_only_reworded(loss)
+        or problem.ceiling == "note"
+    ):
         return problem._replace(ceiling="note", fix=None)
     remedy = _for_readers_of_both(project, loss)
     opening = f"the agents that read {winner} never get"
@@ -71,6 +77,14 @@ def _for_unlikely_agent(project: Project, loss: Unread) -> Problem:
         fix=remedy.fix,
         group=Group(opening, "file", "", remedy.for_many),
     )
+
+
+def _is_only_reworded(loss: Unread) -> bool:
+    """Is the file a copy that says no more than the winner? `drifted-copy` shows how they differ."""
+    if not are_alike(loss.file.content, loss.by.content):
+        return False
+    own, lacking = Copy(loss.file, loss.by).differences()
+    return len(own) <= len(lacking)
 
 
 def _for_readers_of_both(project: Project, loss: Unread) -> Remedy:

@@ -20,7 +20,7 @@ SKILL = File("SKILL.md")
 SAMPLES = r"test[-_]?data|templates?|assets|(?:__|test[-_])?fixtures(?:__)?/[^/]+"
 MOCK_PROJECTS = (
     r"(?:tests?|__tests__|spec|e2e)/(?:[^/]+/)*?(?:(?:mock|fake|dummy|sample)[-_][^/]+"
-    r"|(?:__)?(?:cases|mocks?|samples?|examples|snapshots?|golden|resources|data)(?:__)?/[^/]+)"
+    r"|(?:__)?(?:cases|mocks?|stubs|samples?|examples|snapshots?|golden|resources|data)(?:__)?/[^/]+)"
 )
 # The AGENTS.md in `docs/ja-JP/` is a page of a manual.
 TRANSLATIONS = (

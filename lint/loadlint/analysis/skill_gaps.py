@@ -105,11 +105,11 @@ def _fault_for(project: Project, agent: Agent, skill: Skill) -> Fault | None:
 
 def _held(project: Project, agent: Agent) -> dict[str, set[str]]:
     """Map a launch folder to the names and real files that the agent has there, sound or not."""
-    held = defaultdict(set)
+    held: dict[str, set[str]] = defaultdict(set)
     for place in places(project, agent):
         for skill in skills_at(project, agent, place):
             if skill.kind != "subagent":
-                held[place.folder].add(skill.name)
+                held[place.folder] |= {skill.name, skill.folder_name}
                 if not skill.reason or skill.reason.cause != "link":
                     held[place.folder].add(skill.file.real)
     return held
@@ -153,7 +153,9 @@ def _place_for_link(project: Project, agent: Agent, folder: str, name: str) -> s
             return None
         above = join(node.real, step)
     # Where the place is git-ignored, each person makes their own links.
-    is_personal = project.tree.ignores(above) and not project.tree.is_tracked(parent(above))
+    others = (name for name in project.environment.children(parent(above)) if name[0] != ".")
+    is_shared = any(project.tree.is_tracked(join(parent(above), name)) for name in others)
+    is_personal = project.tree.ignores(above) and not is_shared
     return above if project.look(above).kind == "missing" and not is_personal else None
 
 
