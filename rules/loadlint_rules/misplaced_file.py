@@ -9,7 +9,9 @@ from loadlint.rule import (
     Problem,
     Project,
     Stray,
+    audience,
     compete,
+    declaration,
     join,
     line_set,
     meetings,
@@ -54,7 +56,7 @@ def _problem(project: Project, file: Node, stray: Stray, agents: list[Agent]) ->
         elif is_rename:
             remedy, for_many = f"{FIX} {remedy}", f"{FIX} rename them"
             fix = Fix(f"rename {file.path} to {right}", (Edit(right, moved_from=file.path),))
-        elif stray.candidate.declared.role == "rule":
+        elif _is_rule(right):
             for_many = f"move them to {parent(right)}/"
         else:
             remedy += then_bridge(project, right)
@@ -77,7 +79,7 @@ def _sequel(project: Project, file: Node, stray: Stray) -> str:
             return f", and correct the import in {each.importer.path}"
         if each.file.link and parent(right) != parent(file.path):  # a rename's fix does that
             return f", and correct the link {each.file.path}"
-    if stray.candidate.declared.role == "rule":
+    if _is_rule(right):
         return ""  # a rule stands beside the guide, and takes nothing over from it
     for declared in (each for agent in project.agents for each in agent.loader.files):
         if declared.role == "instructions" and "*" not in declared.pattern:
@@ -86,6 +88,11 @@ def _sequel(project: Project, file: Node, stray: Stray) -> str:
             if has_text and compete(right, rival.path):
                 return f"; then {merge(project, rival, file._replace(path=right)).help}"
     return ""
+
+
+def _is_rule(path: str) -> bool:
+    declared = (declaration(agent, path) for agent in audience(path))
+    return any(each and each.role == "rule" for each in declared)
 
 
 def _is_lost(project: Project, agent: Agent, file: Node, stray: Stray) -> bool:

@@ -80,7 +80,7 @@ def _for_unlikely_agent(project: Project, loss: Unread) -> Problem:
 
 
 def _is_only_reworded(loss: Unread) -> bool:
-    """Is the file a copy that says no more than the winner? `drifted-copy` shows how they differ."""
+    """Is it a copy that says no more than the winner? `drifted-copy` shows how they differ."""
     if not are_alike(loss.file.content, loss.by.content):
         return False
     own, lacking = Copy(loss.file, loss.by).differences()

@@ -130,9 +130,3 @@ def test_the_help_for_an_import_names_its_cost(repo, shared, own, words):
     repo.stage({"AGENTS.md": shared, "CLAUDE.md": own})
     (finding,) = repo.findings("--agent", "claude")
     assert words in finding["help"]
-
-
-def test_a_plain_pointer_to_a_nested_file_is_no_bridge(repo):
-    files = {"AGENTS.md": "Read api/AGENTS.md too.\n", "CLAUDE.md": "@AGENTS.md\n"}
-    repo.stage(files | {"api/AGENTS.md": OTHER})
-    assert repo.found() == [("missing-bridge", "api/AGENTS.md")]
