@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from loadlint.rule import (
@@ -103,4 +104,5 @@ def _is_lost(project: Project, agent: Agent, file: Node, stray: Stray) -> bool:
     if not right.is_file:
         return True
     is_copy = all(line in line_set(right.content) for _, line in prose_lines(file.content))
-    return not is_copy and not only_points_to(file.content, right)
+    is_named = name_of(file.path) in re.findall(r"[\w.-]*\w", right.content.text)
+    return not (is_copy or is_named or only_points_to(file.content, right))

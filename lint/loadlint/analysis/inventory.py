@@ -27,7 +27,7 @@ TRANSLATIONS = (
     r"(?:docs?|i18n|locales|translations)/"
     r"(?:[a-z]{2}[-_](?:[A-Z]{2}|Han[st]|cn|tw|br)|ar|de|es|fr|ja|ko|pt|ru|th|tr|vi|zh)"
 )
-SHELVED = r"[._]archived?|(?<=skills/)(?:archived?|_?deprecated|_?disabled)"
+SHELVED = r"[._]archived?|(?<=skills/)(?:archived?|deprecated|disabled|_[a-z]+)"
 DATA_FOLDER = re.compile(rf"(?:^|/)(?:{SHELVED}|{SAMPLES}|{MOCK_PROJECTS}|{TRANSLATIONS})(?:/|$)")
 
 

@@ -118,7 +118,8 @@ def _can_hide(sequence: str) -> bool:
     settings = re.findall(r"[34]8[;:](?:5[;:]\d+|2(?:[;:]\d*){3})|\d+", colour[1] or "")
     plain = {setting.lstrip("0") for setting in settings}
     inks, papers = ({each[1:] for each in plain if each[:1] == kind} - {"", "9"} for kind in "34")
-    return CONCEAL in plain or bool(inks & papers)
+    covers_a_word = re.match(r"[^\x1b]*?\w", sequence[colour.end() :])
+    return CONCEAL in plain or bool(inks & papers and covers_a_word)
 
 
 def _shapes_writing(run: str, before: str, after: str) -> bool:
