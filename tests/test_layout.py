@@ -13,8 +13,8 @@ from support import ROOT
 PACKAGE, RULES = ROOT / "lint/loadlint", ROOT / "rules/loadlint_rules"
 # Each may import only what stands after it.
 LAYERS = """
-    __main__ __init__ action commands lsp verify api workspace report fix checker rule analysis
-    agents loading config snapshot text cores modules errors
+    __main__ __init__ action commands lsp verify api workspace report views fix checker rule
+    compare remedies losses project agents loading config snapshot text cores modules errors
 """.split()
 
 
@@ -42,9 +42,10 @@ def test_imports_point_down(layer):
     assert knows_rules == ({"registry.py"} if layer == "checker" else set())
 
 
-def test_rules_import_one_module():
+def test_rules_import_nothing_that_runs_or_shows_them():
     names = {name for file in RULES.rglob("*.py") for name in imports(file)}
-    assert {name.split(".")[1] for name in names if name.startswith("loadlint.")} == {"rule"}
+    layers = {name.split(".")[1] for name in names if name.startswith("loadlint.")}
+    assert layers <= set(LAYERS[LAYERS.index("rule") :])
 
 
 def test_rules_name_no_agent_and_no_file_of_one():

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
-from loadlint.analysis.context import Context, describe_all
 from loadlint.checker.finding import Report
 from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.snapshot.home import Home
+from loadlint.views.context import Context, describe_all
 from loadlint.workspace import PathLike, check_source, launch_for, open_project, open_source
 
 __all__ = ["LoadlintError", "check", "context"]

@@ -1,90 +1,12 @@
-"""All that a rule imports: what it is given, what it reports, and helpers for text."""
+"""What a rule reports."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
-from loadlint.analysis.audience import (
-    audience,
-    by_audience,
-    compete,
-    counterpart,
-    declaration,
-    has_room,
-    meetings,
-    receivers,
-)
-from loadlint.analysis.budget import Overspend, overspends
-from loadlint.analysis.copies import Copy, are_alike, copies
-from loadlint.analysis.drops import drops
-from loadlint.analysis.idle_globs import MOST_COUNTED, IdleGlob, idle_globs
-from loadlint.analysis.inventory import Stray
-from loadlint.analysis.project import Project, agents_of, is_prose, names
-from loadlint.analysis.prompt_files import generator_folder
-from loadlint.analysis.reach import Exposure
-from loadlint.analysis.repeats import repeats
-from loadlint.analysis.runs import ARRIVING, Encounter, Encounters, Run, parts_of
-from loadlint.analysis.shadowing import Unread, only_points_to, prose_lines, unread
-from loadlint.analysis.skill_gaps import (
-    StraySkill,
-    Unshared,
-    skill_links,
-    skill_twins,
-    stray_skills,
-    unshared,
-)
-from loadlint.analysis.skills import effect, over_budget, skills_of
-from loadlint.analysis.strays import scoped_strays
-from loadlint.analysis.truncation import Cut, cuts
-from loadlint.config.schema import Ignore
-from loadlint.cores import SharedWork
 from loadlint.errors import RANK, Severity
-from loadlint.loading.agent import Agent
-from loadlint.loading.files import Fault, File
-from loadlint.loading.plan import Cause, Delivery, Import
-from loadlint.loading.skills import Skill
-from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node
-from loadlint.text import markdown
-from loadlint.text.content import (
-    BOM,
-    SIZE_LIMIT,
-    Content,
-    Span,
-    first_bad_byte,
-    is_binary,
-    length,
-    line_set,
-    once,
-)
-from loadlint.text.paths import below, join, locate, name_of, parent, relative, upwards
-from loadlint.text.phrases import (
-    count,
-    describe_lines,
-    folder_name,
-    launched_in,
-    listing,
-    quote,
-    subject,
-    weight,
-)
-from loadlint.text.settings import read_json, span_of
-from loadlint.text.tokens import tokens_in
-
-__all__ = [
-    "ARRIVING", "BOM", "MOST_COUNTED", "RANK", "SIZE_LIMIT", "Agent", "Cause", "Content", "Copy",
-    "Cut", "Delivery", "Edit", "Encounter", "Encounters", "Exposure", "Fault", "File", "Fix",
-    "Group", "IdleGlob", "Ignore", "Import", "Node", "Overspend", "Problem", "Project", "Related",
-    "Run", "Severity", "SharedWork", "Skill", "Span", "Stray", "StraySkill", "Unread", "Unshared",
-    "agents_of", "all_agents", "are_alike", "audience", "below", "by_audience", "compete", "copies",
-    "count", "counterpart", "cuts", "declaration", "describe_lines", "drops", "edited", "effect",
-    "first_bad_byte", "folder_name", "generator_folder", "has_room", "idle_globs", "is_binary",
-    "is_prose", "join", "launched_in", "length", "line_set", "listing", "locate", "markdown",
-    "meetings", "name_of", "names", "once", "only_points_to", "over_budget", "overspends", "parent",
-    "parts_of", "prose_lines", "quote", "read_json", "receivers", "relative", "repeats",
-    "scoped_strays", "skill_links", "skill_twins", "skills_of", "span_of", "stray_skills",
-    "subject", "tokens_in", "unread", "unshared", "upwards", "weight",
-]  # fmt: skip
+from loadlint.text.content import Span
 
 
 class Fix(NamedTuple):

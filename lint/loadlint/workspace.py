@@ -6,8 +6,6 @@ from functools import cache, partial
 from typing import Any, Literal
 
 from loadlint.agents import all_agents
-from loadlint.analysis.named_paths import unread_paths
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Report
 from loadlint.checker.registry import all_rules
 from loadlint.checker.run import check
@@ -18,6 +16,8 @@ from loadlint.config.validation import suggest
 from loadlint.errors import FailOn, LoadlintError
 from loadlint.loading.environment import Environment
 from loadlint.loading.plan import Launch
+from loadlint.project.named_paths import unread_paths
+from loadlint.project.project import Project
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.disk import read_file
 from loadlint.snapshot.home import Home

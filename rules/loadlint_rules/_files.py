@@ -3,26 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from loadlint.rule import (
-    BOM,
-    Agent,
-    Cause,
-    Encounter,
-    Fault,
-    Group,
-    Node,
-    Problem,
-    Project,
-    Related,
-    Span,
-    agents_of,
-    describe_lines,
-    drops,
-    locate,
-    names,
-    parent,
-    subject,
-)
+from loadlint.loading.agent import Agent
+from loadlint.loading.files import Fault
+from loadlint.loading.plan import Cause
+from loadlint.losses.dropped import drops
+from loadlint.project.project import Project, agents_of, names
+from loadlint.project.runs import Encounter
+from loadlint.rule import Group, Problem, Related
+from loadlint.snapshot.node import Node
+from loadlint.text.content import BOM, Span
+from loadlint.text.paths import locate, parent
+from loadlint.text.phrases import describe_lines, subject
 
 
 def all_of(file: Node) -> Span | None:

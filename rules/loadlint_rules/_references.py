@@ -2,18 +2,11 @@
 
 import re
 
-from loadlint.rule import (
-    Content,
-    Node,
-    Project,
-    Span,
-    locate,
-    markdown,
-    name_of,
-    once,
-    parent,
-    upwards,
-)
+from loadlint.project.project import Project
+from loadlint.snapshot.node import Node
+from loadlint.text import markdown
+from loadlint.text.content import Content, Span, once
+from loadlint.text.paths import locate, name_of, parent, upwards
 
 PLACEHOLDER = r"[<>{}*$|…]|\.\.\.|(?:^|/)(?i:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|YYYY|NNN|XXX"
 # `@types/node` and `@alice` are not paths. An import says where it starts or how it ends.

@@ -3,28 +3,16 @@
 import re
 from typing import NamedTuple
 
-from loadlint.rule import (
-    Agent,
-    Edit,
-    Fix,
-    Node,
-    Project,
-    audience,
-    count,
-    counterpart,
-    declaration,
-    has_room,
-    locate,
-    markdown,
-    meetings,
-    name_of,
-    only_points_to,
-    parent,
-    prose_lines,
-    relative,
-    tokens_in,
-    upwards,
-)
+from loadlint.loading.agent import Agent
+from loadlint.losses.shadowed import only_points_to, prose_lines
+from loadlint.project.project import Project
+from loadlint.project.readers import audience, counterpart, declaration, has_room, meetings
+from loadlint.rule import Fix
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text import markdown
+from loadlint.text.paths import locate, name_of, parent, relative, upwards
+from loadlint.text.phrases import count
+from loadlint.text.tokens import tokens_in
 from loadlint_rules._references import mentions
 
 FIX = "run `lint --fix` to"

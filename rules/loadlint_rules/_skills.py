@@ -3,25 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-from loadlint.rule import (
-    Agent,
-    Edit,
-    Fix,
-    Group,
-    Node,
-    Problem,
-    Project,
-    StraySkill,
-    Unshared,
-    name_of,
-    names,
-    parent,
-    relative,
-    skill_links,
-    stray_skills,
-    subject,
-    unshared,
-)
+from loadlint.loading.agent import Agent
+from loadlint.losses.skills import StraySkill, Unshared, skill_links, stray_skills, unshared
+from loadlint.project.project import Project, names
+from loadlint.rule import Fix, Group, Problem
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.paths import name_of, parent, relative
+from loadlint.text.phrases import subject
 from loadlint_rules._files import all_of, flattened_target
 from loadlint_rules._remedies import FIX, WITH_LINKS, Remedy
 

@@ -1,18 +1,12 @@
 import codecs
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Group,
-    Node,
-    Problem,
-    Project,
-    Span,
-    agents_of,
-    first_bad_byte,
-    meetings,
-    receivers,
-    subject,
-)
+from loadlint.project.project import Project, agents_of
+from loadlint.project.readers import meetings, receivers
+from loadlint.rule import Group, Problem
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Span, first_bad_byte
+from loadlint.text.phrases import subject
 from loadlint_rules._files import dropped
 
 SUMMARY = "An instruction file is not UTF-8, so agents drop or garble it"

@@ -1,15 +1,10 @@
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    MOST_COUNTED,
-    Group,
-    IdleGlob,
-    Problem,
-    Project,
-    idle_globs,
-    name_of,
-    span_of,
-)
+from loadlint.losses.unmatched_globs import MOST_COUNTED, IdleGlob, idle_globs
+from loadlint.project.project import Project
+from loadlint.rule import Group, Problem
+from loadlint.text.paths import name_of
+from loadlint.text.settings import span_of
 from loadlint_rules._files import as_problem, dropped
 
 SUMMARY = "A rule's front matter can never match, or makes it load always by mistake"

@@ -1,18 +1,12 @@
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Agent,
-    Edit,
-    Group,
-    Node,
-    Problem,
-    Project,
-    agents_of,
-    audience,
-    edited,
-    listing,
-    subject,
-)
+from loadlint.loading.agent import Agent
+from loadlint.project.project import Project, agents_of
+from loadlint.project.readers import audience
+from loadlint.rule import Group, Problem
+from loadlint.snapshot.listed import edited
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.phrases import listing, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 
 SUMMARY = "An instruction file is blank, and may still hide another"

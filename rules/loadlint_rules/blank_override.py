@@ -1,6 +1,9 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Edit, Fix, Group, Problem, Project, agents_of, listing, names, subject
+from loadlint.project.project import Project, agents_of, names
+from loadlint.rule import Fix, Group, Problem
+from loadlint.snapshot.node import Edit
+from loadlint.text.phrases import listing, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 from loadlint_rules._remedies import FIX
 

@@ -1,17 +1,12 @@
 import re
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Content,
-    Encounters,
-    Group,
-    Problem,
-    Project,
-    Related,
-    Severity,
-    Span,
-    quote,
-)
+from loadlint.errors import Severity
+from loadlint.project.project import Project
+from loadlint.project.runs import Encounters
+from loadlint.rule import Group, Problem, Related
+from loadlint.text.content import Content, Span
+from loadlint.text.phrases import quote
 from loadlint_rules._files import dropped
 
 SUMMARY = "An agent's own scanner withholds a whole file"

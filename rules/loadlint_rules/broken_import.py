@@ -3,28 +3,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from loadlint.rule import (
-    Agent,
-    Group,
-    Import,
-    Node,
-    Problem,
-    Project,
-    Run,
-    Severity,
-    Span,
-    generator_folder,
-    is_prose,
-    launched_in,
-    locate,
-    markdown,
-    name_of,
-    names,
-    only_points_to,
-    parent,
-    parts_of,
-    subject,
-)
+from loadlint.errors import Severity
+from loadlint.loading.agent import Agent
+from loadlint.loading.plan import Import
+from loadlint.losses.shadowed import only_points_to
+from loadlint.project.project import Project, is_prose, names
+from loadlint.project.prompt_files import generator_folder
+from loadlint.project.runs import Run, parts_of
+from loadlint.rule import Group, Problem
+from loadlint.snapshot.node import Node
+from loadlint.text import markdown
+from loadlint.text.content import Span
+from loadlint.text.paths import locate, name_of, parent
+from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import dropped
 from loadlint_rules._references import PATH, mentions, namesake
 from loadlint_rules._remedies import can_merge, import_line, merge, replace_with_link

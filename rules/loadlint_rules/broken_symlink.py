@@ -1,25 +1,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from loadlint.rule import (
-    ARRIVING,
-    Agent,
-    Edit,
-    Fix,
-    Group,
-    Node,
-    Problem,
-    Project,
-    agents_of,
-    listing,
-    locate,
-    name_of,
-    names,
-    parent,
-    quote,
-    relative,
-    subject,
-)
+from loadlint.loading.agent import Agent
+from loadlint.project.project import Project, agents_of, names
+from loadlint.project.runs import ARRIVING
+from loadlint.rule import Fix, Group, Problem
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.paths import locate, name_of, parent, relative
+from loadlint.text.phrases import listing, quote, subject
 from loadlint_rules._files import all_of, dropped, flattened_target, never_loaded, victims
 from loadlint_rules._remedies import FIX, WITH_LINKS, stand_in
 from loadlint_rules._skills import broken_skill_links

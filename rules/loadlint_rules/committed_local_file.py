@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Fix, Problem, Project, agents_of, listing, subject
+from loadlint.project.project import Project, agents_of
+from loadlint.rule import Fix, Problem
+from loadlint.text.phrases import listing, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 from loadlint_rules._remedies import untrack
 

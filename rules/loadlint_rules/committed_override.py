@@ -1,19 +1,11 @@
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Fix,
-    Problem,
-    Project,
-    Related,
-    Severity,
-    agents_of,
-    count,
-    describe_lines,
-    line_set,
-    prose_lines,
-    subject,
-    weight,
-)
+from loadlint.errors import Severity
+from loadlint.losses.shadowed import prose_lines
+from loadlint.project.project import Project, agents_of
+from loadlint.rule import Fix, Problem, Related
+from loadlint.text.content import line_set
+from loadlint.text.phrases import count, describe_lines, subject, weight
 from loadlint_rules._files import all_of
 from loadlint_rules._remedies import shell_word, then_bridge, untrack
 

@@ -3,26 +3,16 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from loadlint.rule import (
-    Agent,
-    Copy,
-    Group,
-    Node,
-    Problem,
-    Project,
-    Related,
-    Span,
-    copies,
-    count,
-    name_of,
-    names,
-    parent,
-    quote,
-    receivers,
-    skill_twins,
-    subject,
-    weight,
-)
+from loadlint.loading.agent import Agent
+from loadlint.losses.copies import Copy, copies
+from loadlint.losses.skills import skill_twins
+from loadlint.project.project import Project, names
+from loadlint.project.readers import receivers
+from loadlint.rule import Group, Problem, Related
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Span
+from loadlint.text.paths import name_of, parent
+from loadlint.text.phrases import count, quote, subject, weight
 from loadlint_rules._files import all_of
 from loadlint_rules._remedies import Remedy, merge_copy
 from loadlint_rules._skills import merge_skill

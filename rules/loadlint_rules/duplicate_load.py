@@ -1,22 +1,14 @@
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Content,
-    Delivery,
-    Encounter,
-    Node,
-    Problem,
-    Project,
-    Related,
-    agents_of,
-    by_audience,
-    counterpart,
-    launched_in,
-    names,
-    receivers,
-    repeats,
-    subject,
-)
+from loadlint.loading.plan import Delivery
+from loadlint.losses.repeated import repeats
+from loadlint.project.project import Project, agents_of, names
+from loadlint.project.readers import by_audience, counterpart, receivers
+from loadlint.project.runs import Encounter
+from loadlint.rule import Problem, Related
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Content
+from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import all_of
 from loadlint_rules._remedies import can_merge, merge, stand_in
 

@@ -1,18 +1,12 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from loadlint.rule import (
-    Edit,
-    Fix,
-    Node,
-    Problem,
-    Project,
-    Severity,
-    count,
-    first_bad_byte,
-    listing,
-    quote,
-)
+from loadlint.errors import Severity
+from loadlint.project.project import Project
+from loadlint.rule import Fix, Problem
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.content import first_bad_byte
+from loadlint.text.phrases import count, listing, quote
 from loadlint_rules._scan.hidden.characters import Run, is_explained, without_meaningless
 from loadlint_rules._scan.scan import Scan, begin_scan, scanned
 from loadlint_rules._scan.unicode import is_invisible

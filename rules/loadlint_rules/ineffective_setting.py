@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Problem, Project
+from loadlint.project.project import Project
+from loadlint.rule import Problem
 from loadlint_rules._files import as_problem, dropped
 
 SUMMARY = "A committed agent setting does nothing, or stops the agent"

@@ -1,19 +1,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Agent,
-    Fault,
-    Group,
-    Problem,
-    Project,
-    Skill,
-    effect,
-    name_of,
-    names,
-    skills_of,
-    subject,
-)
+from loadlint.loading.agent import Agent
+from loadlint.loading.files import Fault
+from loadlint.loading.skills.skill import Skill
+from loadlint.project.project import Project, names
+from loadlint.project.skills import effect, skills_of
+from loadlint.rule import Group, Problem
+from loadlint.text.paths import name_of
+from loadlint.text.phrases import subject
 from loadlint_rules._files import flattened_target
 
 SUMMARY = "An agent drops a skill, command or subagent, or lists it with the wrong description"

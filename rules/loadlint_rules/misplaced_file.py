@@ -1,29 +1,17 @@
 import re
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Agent,
-    Edit,
-    Fix,
-    Group,
-    Node,
-    Problem,
-    Project,
-    Stray,
-    audience,
-    compete,
-    declaration,
-    join,
-    line_set,
-    meetings,
-    name_of,
-    names,
-    only_points_to,
-    parent,
-    prose_lines,
-    scoped_strays,
-    subject,
-)
+from loadlint.loading.agent import Agent
+from loadlint.losses.misplaced import scoped_strays
+from loadlint.losses.shadowed import only_points_to, prose_lines
+from loadlint.project.inventory import Stray
+from loadlint.project.project import Project, names
+from loadlint.project.readers import audience, compete, declaration, meetings
+from loadlint.rule import Fix, Group, Problem
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.content import line_set
+from loadlint.text.paths import join, name_of, parent
+from loadlint.text.phrases import subject
 from loadlint_rules._files import all_of, dropped
 from loadlint_rules._remedies import FIX, merge, then_bridge
 from loadlint_rules._skills import misplaced_skills

@@ -2,27 +2,15 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from loadlint.rule import (
-    Agent,
-    Content,
-    Group,
-    Node,
-    Problem,
-    Project,
-    Related,
-    agents_of,
-    below,
-    copies,
-    join,
-    name_of,
-    names,
-    once,
-    parent,
-    subject,
-    unread,
-    upwards,
-    weight,
-)
+from loadlint.loading.agent import Agent
+from loadlint.losses.copies import copies
+from loadlint.losses.shadowed import unread
+from loadlint.project.project import Project, agents_of, names
+from loadlint.rule import Group, Problem, Related
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Content, once
+from loadlint.text.paths import below, join, name_of, parent, upwards
+from loadlint.text.phrases import subject, weight
 from loadlint_rules._files import all_of, flattened_target
 from loadlint_rules._remedies import add_stand_in, import_into, merge
 from loadlint_rules._skills import unshared_skills

@@ -1,18 +1,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Overspend,
-    Problem,
-    Project,
-    Related,
-    count,
-    launched_in,
-    listing,
-    names,
-    overspends,
-    subject,
-)
+from loadlint.losses.budget import Overspend, overspends
+from loadlint.project.project import Project, names
+from loadlint.rule import Problem, Related
+from loadlint.text.phrases import count, launched_in, listing, subject
 
 SUMMARY = "An agent starts with more tokens than the config's budget allows"
 SEVERITY = "error"

@@ -1,6 +1,9 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Exposure, Problem, Project, quote
+from loadlint.project.project import Project
+from loadlint.project.scan_targets import Exposure
+from loadlint.rule import Problem
+from loadlint.text.phrases import quote
 from loadlint_rules._scan.orders import Order
 from loadlint_rules._scan.scan import begin_scan, scanned
 

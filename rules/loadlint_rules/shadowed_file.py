@@ -1,30 +1,15 @@
 import re
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Copy,
-    Group,
-    Problem,
-    Project,
-    Related,
-    Span,
-    Unread,
-    agents_of,
-    all_agents,
-    are_alike,
-    audience,
-    count,
-    counterpart,
-    first_bad_byte,
-    launched_in,
-    name_of,
-    names,
-    only_points_to,
-    receivers,
-    subject,
-    unread,
-    weight,
-)
+from loadlint.agents import all_agents
+from loadlint.losses.copies import Copy, are_alike
+from loadlint.losses.shadowed import Unread, only_points_to, unread
+from loadlint.project.project import Project, agents_of, names
+from loadlint.project.readers import audience, counterpart, receivers
+from loadlint.rule import Group, Problem, Related
+from loadlint.text.content import Span, first_bad_byte
+from loadlint.text.paths import name_of
+from loadlint.text.phrases import count, launched_in, subject, weight
 from loadlint_rules._files import flattened_target
 from loadlint_rules._remedies import (
     Remedy,

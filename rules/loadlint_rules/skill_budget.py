@@ -1,6 +1,9 @@
 from collections.abc import Iterator
 
-from loadlint.rule import Problem, Project, Related, count, launched_in, over_budget
+from loadlint.project.project import Project
+from loadlint.project.skills import over_budget
+from loadlint.rule import Problem, Related
+from loadlint.text.phrases import count, launched_in
 
 SUMMARY = "The names or descriptions of some skills do not fit an agent's listing"
 SEVERITY = "warning"

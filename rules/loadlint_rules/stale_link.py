@@ -1,20 +1,13 @@
 import re
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Content,
-    Group,
-    Node,
-    Problem,
-    Project,
-    Span,
-    folder_name,
-    locate,
-    markdown,
-    name_of,
-    parent,
-    relative,
-)
+from loadlint.project.project import Project
+from loadlint.rule import Group, Problem
+from loadlint.snapshot.node import Node
+from loadlint.text import markdown
+from loadlint.text.content import Content, Span
+from loadlint.text.paths import locate, name_of, parent, relative
+from loadlint.text.phrases import folder_name
 from loadlint_rules._references import PLACEHOLDER, is_accounted_for, namesake, readings
 
 SUMMARY = "A Markdown link leads to a path that is neither tracked nor ignored"

@@ -1,7 +1,13 @@
 import re
 from collections.abc import Iterator
 
-from loadlint.rule import Node, Problem, Project, Span, markdown, name_of, read_json
+from loadlint.project.project import Project
+from loadlint.rule import Problem
+from loadlint.snapshot.node import Node
+from loadlint.text import markdown
+from loadlint.text.content import Span
+from loadlint.text.paths import name_of
+from loadlint.text.settings import read_json
 from loadlint_rules._references import PLACEHOLDER, is_accounted_for, readings
 
 SUMMARY = "A backticked path, or an npm, make or just target, does not exist"

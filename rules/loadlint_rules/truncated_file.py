@@ -1,21 +1,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from loadlint.rule import (
-    BOM,
-    Cut,
-    Group,
-    Problem,
-    Project,
-    Related,
-    Span,
-    count,
-    cuts,
-    describe_lines,
-    launched_in,
-    length,
-    weight,
-)
+from loadlint.losses.cut import Cut, cuts
+from loadlint.project.project import Project
+from loadlint.rule import Group, Problem, Related
+from loadlint.text.content import BOM, Span, length
+from loadlint.text.phrases import count, describe_lines, launched_in, weight
 
 SUMMARY = "An agent cuts a file, or a chain of files, at its size limit"
 SEVERITY = "error"

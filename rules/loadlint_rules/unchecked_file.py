@@ -1,7 +1,10 @@
 import zlib
 from collections.abc import Iterator
 
-from loadlint.rule import SIZE_LIMIT, Problem, Project, Severity
+from loadlint.errors import Severity
+from loadlint.project.project import Project
+from loadlint.rule import Problem
+from loadlint.text.content import SIZE_LIMIT
 from loadlint_rules._scan.scan import begin_scan, scanned
 
 SUMMARY = "Text that may enter a prompt could not be read, so nothing is known about it"

@@ -1,26 +1,16 @@
 from collections.abc import Iterator
 
-from loadlint.rule import (
-    Agent,
-    Edit,
-    File,
-    Fix,
-    Node,
-    Problem,
-    Project,
-    all_agents,
-    audience,
-    by_audience,
-    count,
-    declaration,
-    generator_folder,
-    join,
-    locate,
-    names,
-    only_points_to,
-    parent,
-    subject,
-)
+from loadlint.agents import all_agents
+from loadlint.loading.agent import Agent
+from loadlint.loading.files import File
+from loadlint.losses.shadowed import only_points_to
+from loadlint.project.project import Project, names
+from loadlint.project.prompt_files import generator_folder
+from loadlint.project.readers import audience, by_audience, declaration
+from loadlint.rule import Fix, Problem
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.paths import join, locate, parent
+from loadlint.text.phrases import count, subject
 from loadlint_rules._files import all_of, flattened_target
 from loadlint_rules._references import mentions
 from loadlint_rules._remedies import Remedy, add_stand_in

@@ -1,6 +1,8 @@
 from collections.abc import Iterator, Sequence
 
-from loadlint.rule import Ignore, Node, Problem
+from loadlint.config.schema import Ignore
+from loadlint.rule import Problem
+from loadlint.snapshot.node import Node
 
 SUMMARY = "An `ignore` entry in the config matches no finding"
 SEVERITY = "warning"

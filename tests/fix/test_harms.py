@@ -2,8 +2,8 @@
 
 import pytest
 
-from loadlint.fix.safety import Trial, harms_of_fixes
-from loadlint.rule import Edit
+from loadlint.fix.preview import Trial, harms_of_fixes
+from loadlint.snapshot.node import Edit
 from loadlint.workspace import open_project, open_source
 from support import OTHER, RULES
 

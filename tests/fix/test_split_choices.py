@@ -2,7 +2,7 @@
 
 import pytest
 
-from loadlint.fix.safety import Trial
+from loadlint.fix.preview import Trial
 from loadlint.fix.split.outline import Outline, Stretch
 from loadlint.fix.split.pages import Move, Namer, pointer, title_of
 from loadlint.fix.split.pins import Pins

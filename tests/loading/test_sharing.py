@@ -3,9 +3,9 @@
 import pytest
 
 from loadlint.agents import all_agents
-from loadlint.analysis.runs import parts_of
-from loadlint.fix import safety
+from loadlint.fix import preview as safety
 from loadlint.loading.environment import Environment
+from loadlint.project.runs import parts_of
 from loadlint.text import patterns
 from loadlint.workspace import open_project, open_source
 from odd_trees import random_tree

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 import pytest
 from markdown_it import MarkdownIt
 
-from loadlint.report import github, sarif
+from loadlint.report.findings import github, sarif
 from support import ATTACK, OTHER, RULES, fill, link, refusal
 
 NASTY = "\x1b[2J\u202e##[error]x{0}[a](1)<img src=x>|`*b*`@team #1 www.example.invalid"

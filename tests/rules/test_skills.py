@@ -5,7 +5,7 @@ import json
 import pytest
 
 from loadlint.agents.claude import skills as claude
-from loadlint.loading.listing import Listing
+from loadlint.loading.skills.skill_list import Listing
 from skill_files import BODY, CLAUDE_SKILL, SHARED_SKILL, SKILL, many, skill
 from support import RULES, link, run
 from trial import using

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Literal
 
-from loadlint.report.github import workflow_command
+from loadlint.report.findings.github import workflow_command
 
 
 def variable(name: str) -> str:

@@ -7,10 +7,10 @@ from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
 from loadlint.loading.imports import Imports, Mention
+from loadlint.loading.instructions.loader import Loader
+from loadlint.loading.instructions.scopes import BY_TRIGGER, TRIGGERS, plain_value, read_by_trigger
 from loadlint.loading.limits import Limit
-from loadlint.loading.loader import Loader
 from loadlint.loading.plan import Delivery, When, body_of, dropped
-from loadlint.loading.scopes import BY_TRIGGER, TRIGGERS, plain_value, read_by_trigger
 from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once

@@ -8,7 +8,8 @@ from itertools import groupby
 from loadlint.loading.agent import Agent, Evidence, Model
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
+from loadlint.loading.instructions.scopes import without_head
 from loadlint.loading.plan import (
     Delivery,
     Launch,
@@ -20,7 +21,6 @@ from loadlint.loading.plan import (
     whole,
     withheld,
 )
-from loadlint.loading.scopes import without_head
 from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once

@@ -5,9 +5,9 @@ from itertools import islice
 
 from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.files import File, Search
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
+from loadlint.loading.instructions.scopes import MENTION, without_head
 from loadlint.loading.plan import Delivery, Reason, When, on_request, whole
-from loadlint.loading.scopes import MENTION, without_head
 from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text.keys import parse_keys

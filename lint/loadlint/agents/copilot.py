@@ -8,15 +8,15 @@ from loadlint.loading.agent import Agent, Evidence, Misplaced
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search
 from loadlint.loading.imports import Imports, Mention
-from loadlint.loading.loader import Loader
-from loadlint.loading.plan import Delivery, When, whole, withheld
-from loadlint.loading.scopes import (
+from loadlint.loading.instructions.loader import Loader
+from loadlint.loading.instructions.scopes import (
     EVERYTHING,
     any_glob_or_name,
     never_closes,
     plain_keys,
     plain_values,
 )
+from loadlint.loading.plan import Delivery, When, whole, withheld
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
 from loadlint.text.markdown import code_spans, span_at

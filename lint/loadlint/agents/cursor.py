@@ -8,10 +8,10 @@ from typing import NamedTuple
 from loadlint.loading.agent import Agent, Evidence, Misplaced
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Fault, File, Scope, Search
+from loadlint.loading.instructions.loader import Loader, anywhere
+from loadlint.loading.instructions.scopes import MENTION, REQUEST, any_glob, keys_in, unquote
 from loadlint.loading.limits import Limit
-from loadlint.loading.loader import Loader, anywhere
 from loadlint.loading.plan import Delivery, Omission, Reason, When, dropped, on_request, whole
-from loadlint.loading.scopes import MENTION, REQUEST, any_glob, keys_in, unquote
 from loadlint.snapshot.node import Node
 from loadlint.text.content import BOM, Content, Span, once
 from loadlint.text.globs import split_commas

@@ -7,8 +7,8 @@ from loadlint.loading.agent import Agent, Evidence, Settings
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search, fence
 from loadlint.loading.imports import Imports, Mention
-from loadlint.loading.listed import Configs
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.config_files import Configs
+from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.plan import Delivery, Reason, When, dropped, whole
 from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node

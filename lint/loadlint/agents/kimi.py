@@ -4,7 +4,7 @@ from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence, Misplaced
 from loadlint.loading.files import File, Search
-from loadlint.loading.loader import Loader, anywhere
+from loadlint.loading.instructions.loader import Loader, anywhere
 from loadlint.loading.plan import Delivery, When, on_request, whole
 from loadlint.snapshot.node import Node
 

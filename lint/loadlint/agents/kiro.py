@@ -6,9 +6,15 @@ from collections.abc import Iterator
 from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search
-from loadlint.loading.loader import Loader, anywhere
+from loadlint.loading.instructions.loader import Loader, anywhere
+from loadlint.loading.instructions.scopes import (
+    MENTION,
+    REQUEST,
+    any_glob_or_name,
+    plain_value,
+    plain_values,
+)
 from loadlint.loading.plan import Delivery, When, body_of, dropped, on_request
-from loadlint.loading.scopes import MENTION, REQUEST, any_glob_or_name, plain_value, plain_values
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence, Misplaced
 from loadlint.loading.files import File, Search
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
 from loadlint.text.paths import name_of
 
 MAIN = File("AGENTS.md")

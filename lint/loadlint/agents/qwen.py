@@ -7,9 +7,9 @@ from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search, fence
 from loadlint.loading.imports import Imports, Mention
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
+from loadlint.loading.instructions.scopes import any_glob, plain_keys, unquote
 from loadlint.loading.plan import Delivery, Omission, Reason, When, body_of
-from loadlint.loading.scopes import any_glob, plain_keys, unquote
 from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Search, fence
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.plan import Reason
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import below, inside, join, parent, upwards

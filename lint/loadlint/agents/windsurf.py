@@ -4,9 +4,9 @@ from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.files import File, Search
+from loadlint.loading.instructions.loader import Loader, anywhere
+from loadlint.loading.instructions.scopes import BY_TRIGGER, read_by_trigger
 from loadlint.loading.limits import Limit
-from loadlint.loading.loader import Loader, anywhere
-from loadlint.loading.scopes import BY_TRIGGER, read_by_trigger
 
 LIMIT = Limit(12_000, "characters", "Windsurf's documented limit for a rule is 12,000 characters")
 _rules = partial(File, role="rule", read=read_by_trigger, scope=BY_TRIGGER, limit=LIMIT)

@@ -3,7 +3,7 @@
 from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
 
 MAIN = File("AGENTS.md")
 NAMES = [

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from loadlint.analysis.named_paths import UnreadPath
-from loadlint.analysis.project import Project
 from loadlint.checker.registry import Rule
 from loadlint.errors import Severity
+from loadlint.project.named_paths import UnreadPath
+from loadlint.project.project import Project
 from loadlint.rule import Problem, Related
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Finding, Unjudged
 from loadlint.checker.ignores import excuses
 from loadlint.checker.registry import Rule
 from loadlint.errors import RANK
+from loadlint.project.project import Project
 from loadlint.rule import within_evidence
 
 

@@ -9,7 +9,9 @@ import loadlint_rules
 from loadlint.config.schema import Config, Ignore
 from loadlint.errors import Severity
 from loadlint.modules import modules_in
-from loadlint.rule import Node, Problem, Project
+from loadlint.project.project import Project
+from loadlint.rule import Problem
+from loadlint.snapshot.node import Node
 
 
 class Rule(NamedTuple):

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Finding, Report
 from loadlint.checker.judging import find, judge, rules_on
 from loadlint.checker.registry import Rule
 from loadlint.checker.since import Base, compare_with_base, judge_against, unchanged_text
 from loadlint.errors import RANK, FailOn
+from loadlint.project.project import Project
 from loadlint.rule import Related
 from loadlint.text.paths import upwards
 

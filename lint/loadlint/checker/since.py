@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Finding, Unjudged
 from loadlint.checker.identity import Identity, identity, mark_new
 from loadlint.checker.ignores import excuses
@@ -15,6 +14,7 @@ from loadlint.checker.registry import Rule
 from loadlint.config.schema import Config, Ignore
 from loadlint.errors import RANK, LoadlintError
 from loadlint.loading.environment import Environment
+from loadlint.project.project import Project
 from loadlint.rule import Problem, Related
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.source import Source

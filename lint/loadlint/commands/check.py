@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from loadlint.analysis.notices import notices
 from loadlint.checker.finding import Report
 from loadlint.checker.weakening import weakenings
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
+from loadlint.commands.warnings import notices
 from loadlint.errors import LoadlintError
-from loadlint.report import text
+from loadlint.report.findings import text
 from loadlint.snapshot.source import Source
 from loadlint.workspace import check_source, config_at, open_source, project_folder
 
@@ -167,23 +167,23 @@ def _write(report: Report, options: Namespace) -> None:
 
 def _render(report: Report, kind: str, file: str | None, *, verbose: bool) -> str:
     if kind == "concise":
-        from loadlint.report import concise
+        from loadlint.report.findings import concise
 
         return concise.render(report, verbose=verbose)
     if kind == "json":
-        from loadlint.report import json
+        from loadlint.report.findings import json
 
         return json.render(report)
     if kind == "sarif":
-        from loadlint.report import sarif
+        from loadlint.report.findings import sarif
 
         return sarif.render(report, verbose=verbose)
     if kind == "gitlab":
-        from loadlint.report import gitlab
+        from loadlint.report.findings import gitlab
 
         return gitlab.render(report, verbose=verbose)
     if kind == "github":
-        from loadlint.report import github
+        from loadlint.report.findings import github
 
         if path := os.environ.get("GITHUB_STEP_SUMMARY"):
             _append(path, github.step_summary(report, verbose=verbose))

@@ -3,14 +3,14 @@
 from argparse import Namespace
 
 from loadlint.agents import all_agents
-from loadlint.analysis.compare import compare
-from loadlint.analysis.notices import notices
-from loadlint.analysis.project import Project
-from loadlint.analysis.runs import parts_of
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
+from loadlint.commands.warnings import notices
+from loadlint.compare.changes import compare
 from loadlint.loading.agent import Agent
-from loadlint.report import compare as report
+from loadlint.project.project import Project
+from loadlint.project.runs import parts_of
+from loadlint.report.views import compare as report
 from loadlint.snapshot.source import Source
 from loadlint.text.phrases import listing
 from loadlint.workspace import open_project, open_source

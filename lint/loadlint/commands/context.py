@@ -3,13 +3,13 @@
 from argparse import Namespace
 
 from loadlint.agents import all_agents
-from loadlint.analysis.context import describe_all
-from loadlint.analysis.project import Project
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.loading.plan import Launch
+from loadlint.project.project import Project
 from loadlint.snapshot.home import Home
+from loadlint.views.context import describe_all
 from loadlint.workspace import launch_for, open_project, open_source
 
 EXAMPLES = """\
@@ -72,11 +72,11 @@ def _print(project: Project, launch: Launch, options: Namespace) -> None:
 def _describe(project: Project, launch: Launch, options: Namespace) -> None:
     shown = describe_all(project, launch)
     if options.format == "json":
-        from loadlint.report import json
+        from loadlint.report.findings import json
 
         output.write(json.render_contexts(shown))
     else:
-        from loadlint.report.context import render_contexts
+        from loadlint.report.views.context import render_contexts
 
         names = {context.agent for context in shown}
         others = [] if project.chosen else [a.name for a in all_agents() if a.name not in names]

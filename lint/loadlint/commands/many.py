@@ -12,11 +12,11 @@ from functools import partial
 from loadlint.checker.finding import Report
 from loadlint.commands import output
 from loadlint.errors import LoadlintError, as_loadlint_error
-from loadlint.report import many
-from loadlint.report.footer import unguarded
-from loadlint.report.many import Outcome
+from loadlint.report.findings import many
+from loadlint.report.findings.footer import unguarded
+from loadlint.report.findings.many import Outcome
+from loadlint.report.findings.text import visible
 from loadlint.report.style import Style
-from loadlint.report.text import visible
 
 # Gives a report and the lines for stderr, while the repository is open.
 Check = Callable[[Namespace], AbstractContextManager[tuple[Report, list[str]]]]

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from loadlint.analysis import map as overview
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
-from loadlint.report import json
-from loadlint.report.map import render_overview
+from loadlint.report.findings import json
+from loadlint.report.views.map import render_overview
+from loadlint.views import map as overview
 from loadlint.workspace import open_project, open_source
 
 EXAMPLES = """\

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from loadlint.report.safe import printable, without_controls
+from loadlint.report.escape import printable, without_controls
 from loadlint.report.style import Style
 
 

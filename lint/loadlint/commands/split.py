@@ -3,14 +3,14 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from loadlint.analysis.project import Project
 from loadlint.checker.registry import all_rules
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.fix.split import Split, plan_split
 from loadlint.fix.split.source import STAYS
-from loadlint.report.split import render
+from loadlint.project.project import Project
+from loadlint.report.views.split import render
 from loadlint.snapshot import writer
 from loadlint.snapshot.source import Source
 from loadlint.text.paths import inside

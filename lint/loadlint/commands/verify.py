@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from loadlint.agents import all_agents
-from loadlint.analysis.project import Project
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch
+from loadlint.project.project import Project
 from loadlint.text.paths import inside
 from loadlint.text.phrases import listing
 from loadlint.verify import installed, report, sandbox

@@ -4,17 +4,17 @@ import os
 import re
 from argparse import Namespace
 
-from loadlint.analysis.context import agents_for
-from loadlint.analysis.why import why
 from loadlint.commands import output
 from loadlint.commands.context import add_session_flags
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
-from loadlint.report import why as report
+from loadlint.report.views import why as report
 from loadlint.snapshot.home import Home
 from loadlint.snapshot.node import Node
 from loadlint.snapshot.source import Source
 from loadlint.text.phrases import launched_in, listing
+from loadlint.views.context import agents_for
+from loadlint.views.why import why
 from loadlint.workspace import launch_for, open_project, open_source
 
 EXAMPLES = """\

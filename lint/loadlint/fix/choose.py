@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Report
 from loadlint.fix.guards import paths_of
-from loadlint.fix.safety import Trial, harms_of_fixes, is_invisible
+from loadlint.fix.preview import Trial, harms_of_fixes, is_invisible
 from loadlint.rule import Fix
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Edit

@@ -4,10 +4,10 @@ from collections import defaultdict
 from functools import cached_property
 
 from loadlint.agents import all_agents
-from loadlint.analysis.project import Project
-from loadlint.analysis.skill_gaps import skill_links, stray_skills
-from loadlint.analysis.skills import places, skills_at
 from loadlint.fix.links import MARKDOWN_ENDINGS, Referrer, referrers, symbolic_links
+from loadlint.losses.skills import skill_links, stray_skills
+from loadlint.project.project import Project
+from loadlint.project.skills import places, skills_at
 from loadlint.rule import Fix
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import parent, relative

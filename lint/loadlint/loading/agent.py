@@ -7,10 +7,10 @@ from loadlint.errors import Severity
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, File
 from loadlint.loading.imports import Imports
-from loadlint.loading.listing import Listing, listing
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.plan import Launch, Plan
-from loadlint.loading.skills import Skills
+from loadlint.loading.skills.skill import Skills
+from loadlint.loading.skills.skill_list import Listing, listing
 from loadlint.snapshot.node import Node
 
 

@@ -13,7 +13,7 @@ from loadlint.fix.split import plan_split
 from loadlint.fix.split.needs import RULES
 from loadlint.lsp.places import Places
 from loadlint.lsp.session import Session
-from loadlint.report.safe import printable
+from loadlint.report.escape import printable
 from loadlint.snapshot import writer
 from loadlint.snapshot.node import Edit
 from loadlint.text.content import BOM, Span, first_bad_byte

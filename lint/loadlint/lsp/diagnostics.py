@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from loadlint.analysis.truncation import cuts
 from loadlint.checker.finding import Finding, Report
 from loadlint.errors import RANK
 from loadlint.fix.split.needs import CUT
+from loadlint.losses.cut import cuts
 from loadlint.lsp.places import Places
 from loadlint.lsp.session import Failure
-from loadlint.report.safe import printable
+from loadlint.report.escape import printable
 from loadlint.rule import Related
 from loadlint.text.content import Span
 from loadlint.text.phrases import count, describe_lines, launched_in

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from loadlint.analysis.arrival import part_tokens
-from loadlint.analysis.context import agents_for
-from loadlint.analysis.project import Project
-from loadlint.analysis.skills import places, skills_at
-from loadlint.analysis.why import why
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch
-from loadlint.report.safe import printable
+from loadlint.project.arrival import part_tokens
+from loadlint.project.project import Project
+from loadlint.project.skills import places, skills_at
+from loadlint.report.escape import printable
 from loadlint.report.style import Style
-from loadlint.report.why import as_text
+from loadlint.report.views.why import as_text
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import depth
 from loadlint.text.phrases import count, folder_name, launched_in
+from loadlint.views.context import agents_for
+from loadlint.views.why import why
 
 
 def launch_of(project: Project, real: str) -> Launch | None:

@@ -9,7 +9,7 @@ from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.lsp import actions, diagnostics
 from loadlint.lsp.editor import View
 from loadlint.lsp.server import Server
-from loadlint.report.safe import printable
+from loadlint.report.escape import printable
 from loadlint.snapshot.node import Edit
 
 APPLY = "loadlint.apply"

@@ -7,13 +7,13 @@ from typing import Any
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from loadlint.analysis.project import Project
 from loadlint.loading.plan import Launch
 from loadlint.lsp import insight, offers
 from loadlint.lsp.editor import Document
 from loadlint.lsp.places import Places
 from loadlint.lsp.server import GARBAGE_WHEN_BUSY, Server
 from loadlint.lsp.session import Options
+from loadlint.project.project import Project
 
 WATCHED = "**/*.{md,mdc,json,jsonc,toml,yaml,yml}"  # only to hear sooner than the next poll
 

@@ -12,7 +12,7 @@ from loadlint import __version__
 from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.lsp.editor import Diagnostics, Editor, View
 from loadlint.lsp.session import Options
-from loadlint.report.safe import printable
+from loadlint.report.escape import printable
 
 PAUSE_SECONDS = 0.01  # lets the edits that queued up during a check become one
 POLL_SECONDS = 1.0

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Report
 from loadlint.checker.registry import all_rules
 from loadlint.checker.run import check
@@ -13,6 +12,7 @@ from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.loading.environment import Environment
 from loadlint.lsp.tree import LiveTree
 from loadlint.lsp.watch import Watch
+from loadlint.project.project import Project
 from loadlint.snapshot.source import Source
 from loadlint.workspace import ConfigChoice, open_project, open_source
 

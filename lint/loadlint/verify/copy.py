@@ -9,9 +9,9 @@ from typing import Any
 import bracex
 
 from loadlint.agents import all_agents
-from loadlint.analysis.project import Project
 from loadlint.loading.agent import Agent
 from loadlint.loading.imports import reachable
+from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import locate, name_of, parent, relative
 from loadlint.verify import tables

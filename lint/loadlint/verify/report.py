@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent
-from loadlint.report.safe import defuse, printable
+from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
 from loadlint.text.phrases import count, listing
 from loadlint.verify.lines import Difference

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from loadlint.analysis.project import Project
 from loadlint.config.schema import Config
 from loadlint.errors import LoadlintError
 from loadlint.loading.agent import Agent
 from loadlint.loading.environment import Environment
 from loadlint.loading.plan import Launch, Plan
+from loadlint.project.project import Project
 from loadlint.snapshot.disk import DiskSnapshot
 from loadlint.text.paths import inside, join, locate, parent
 from loadlint.verify import cases, copy, markers, sandbox, tables

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from loadlint.rule import Span
+from loadlint.text.content import Span
 from loadlint_rules._scan.unicode import fold_character
 
 CONTROLS = bytes([*range(9), *range(14, 32), 127])

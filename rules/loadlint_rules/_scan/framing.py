@@ -8,7 +8,8 @@ import re
 from functools import cached_property
 from typing import Literal
 
-from loadlint.rule import Content, Span, markdown, once
+from loadlint.text import markdown
+from loadlint.text.content import Content, Span, once
 from loadlint_rules._scan.grammar import Reading
 from loadlint_rules._scan.sentences import Sentence
 from loadlint_rules._scan.tables import Shape, table

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, count, islice, repeat
 from typing import NamedTuple
 
-from loadlint.rule import Content, Span
+from loadlint.text.content import Content, Span
 from loadlint_rules._scan.budget import FINDING, SENTENCE, Budget, OverBudget
 from loadlint_rules._scan.framing import Framing, Place, has
 from loadlint_rules._scan.sentences import LONG_SENTENCE, Sentence, sentences, windows

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from loadlint.rule import Content, Node, Project, SharedWork
+from loadlint.cores import SharedWork
+from loadlint.project.project import Project
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Content
 from loadlint_rules._scan.budget import OverBudget
 from loadlint_rules._scan.hidden.characters import Run, runs
 from loadlint_rules._scan.hidden.markup import Unseen, unseen

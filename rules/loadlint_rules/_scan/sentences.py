@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 
-from loadlint.rule import Span
+from loadlint.text.content import Span
 from loadlint_rules._scan.budget import Budget
 from loadlint_rules._scan.fold import LAST_ALPHABETIC, Origins, fold
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from loadlint.rule import Content, once
+from loadlint.text.content import Content, once
 
 ASCII = bytes(range(128))
 

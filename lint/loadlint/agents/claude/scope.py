@@ -7,7 +7,7 @@ from functools import cache
 from loadlint.agents.claude.front_matter import front_matter, keys_of
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, Scope
-from loadlint.loading.scopes import EVERYTHING
+from loadlint.loading.instructions.scopes import EVERYTHING
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
 from loadlint.text.content import Content, once

@@ -9,6 +9,7 @@ from loadlint.agents.claude.settings import DEFAULT_MODE, Settings, settings_for
 from loadlint.loading.environment import Environment, remembered, typical_absolute
 from loadlint.loading.files import File
 from loadlint.loading.imports import attempts, reachable, walk
+from loadlint.loading.instructions.cache import Session, hold_back
 from loadlint.loading.plan import (
     Delivery,
     Import,
@@ -21,7 +22,6 @@ from loadlint.loading.plan import (
     unusable,
     withheld,
 )
-from loadlint.loading.session import Session, hold_back
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span, length, without
 from loadlint.text.paths import downwards, inside, parent, upwards

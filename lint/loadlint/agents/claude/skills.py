@@ -8,10 +8,10 @@ from typing import NamedTuple
 from loadlint.agents.claude.front_matter import body_start, front_matter, keys_of
 from loadlint.agents.claude.scope import SCOPE
 from loadlint.agents.claude.settings import SHARED, files_for, user_layers
-from loadlint.loading import skill_faults as faults
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Fault, File, Search
-from loadlint.loading.skills import SKILL_FILE, Excess, Skill, Skills, skills_in
+from loadlint.loading.skills import faults
+from loadlint.loading.skills.skill import SKILL_FILE, Excess, Skill, Skills, skills_in
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content
 from loadlint.text.keys import entries

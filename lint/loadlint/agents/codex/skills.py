@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from loadlint.agents.codex.settings import FILE, layers_for, project_root
-from loadlint.loading import skill_faults as faults
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Fault, Search
-from loadlint.loading.skills import SKILL_FILE, Excess, Skill, Skills, skills_in
+from loadlint.loading.skills import faults
+from loadlint.loading.skills.skill import SKILL_FILE, Excess, Skill, Skills, skills_in
 from loadlint.snapshot.node import Node
 from loadlint.text.content import EMPTY, Content, once
 from loadlint.text.keys import Keys, parse_keys, with_repair, without_tags

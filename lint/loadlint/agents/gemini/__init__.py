@@ -8,7 +8,7 @@ from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Search
 from loadlint.loading.imports import Imports, Mention
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.loader import Loader
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
 from loadlint.text.markdown import span_at

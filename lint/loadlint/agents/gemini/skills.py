@@ -2,11 +2,11 @@
 
 import re
 
-from loadlint.loading import skill_faults as faults
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Search
-from loadlint.loading.scopes import unquote
-from loadlint.loading.skills import Skill, Skills, skills_in
+from loadlint.loading.instructions.scopes import unquote
+from loadlint.loading.skills import faults
+from loadlint.loading.skills.skill import Skill, Skills, skills_in
 from loadlint.text.content import BOM
 from loadlint.text.keys import Keys, parse_keys
 

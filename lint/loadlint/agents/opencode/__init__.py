@@ -3,8 +3,8 @@
 from loadlint.agents.opencode.skills import SKILLS
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.files import File, Search
-from loadlint.loading.listed import Configs
-from loadlint.loading.loader import Loader
+from loadlint.loading.instructions.config_files import Configs
+from loadlint.loading.instructions.loader import Loader
 
 NAMES = [File("AGENTS.md"), File("CLAUDE.md"), File("CONTEXT.md", "fallback")]
 GLOBAL = [File(".config/opencode/AGENTS.md"), File(".claude/CLAUDE.md")]

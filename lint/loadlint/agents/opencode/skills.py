@@ -2,10 +2,10 @@
 
 import re
 
-from loadlint.loading import skill_faults as faults
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Search
-from loadlint.loading.skills import Skill, Skills, skills_in
+from loadlint.loading.skills import faults
+from loadlint.loading.skills.skill import Skill, Skills, skills_in
 from loadlint.text.keys import with_repair
 
 FRONT_MATTER = r"(?s)\ufeff?---[ \t]*\r?(\n.*?)(?:\n---|\Z)"

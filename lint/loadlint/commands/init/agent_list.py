@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Sequence
 
 from loadlint.agents import all_agents
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Finding, Report
 from loadlint.checker.ignores import excuses
 from loadlint.checker.judging import find, rules_on
 from loadlint.checker.registry import all_rules
 from loadlint.commands.init.setup import ByHand, Setup
 from loadlint.config.schema import Ignore
+from loadlint.project.project import Project
 from loadlint.text.phrases import count, listing
 
 CONFIG = """\

@@ -15,7 +15,7 @@ from loadlint.commands.init.origin import given_origin, installed_origin
 from loadlint.commands.init.setup import Setup
 from loadlint.commands.parser import Parser
 from loadlint.config.schema import FILE_NAME, OTHER_NAME
-from loadlint.report.safe import printable
+from loadlint.report.escape import printable
 from loadlint.text.phrases import count, listing
 from loadlint.workspace import check_source, open_source
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loadlint.analysis.budget import overspends
-from loadlint.analysis.truncation import cuts
 from loadlint.checker.finding import Finding
-from loadlint.fix.safety import Trial
+from loadlint.fix.preview import Trial
 from loadlint.fix.split.solve import Need
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Overflow
+from loadlint.losses.budget import overspends
+from loadlint.losses.cut import cuts
 
 CUT, OVER_BUDGET = RULES = ("truncated-file", "over-budget")
 

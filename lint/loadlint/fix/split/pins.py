@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from loadlint.agents import all_agents
-from loadlint.analysis.project import Project
 from loadlint.loading.imports import attempts
+from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
 from loadlint.text.content import Content, Span

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from loadlint.analysis.project import Project
 from loadlint.checker.finding import Finding
 from loadlint.checker.registry import Rule
-from loadlint.fix import safety
-from loadlint.fix.safety import Harm, Trial
+from loadlint.fix import preview as safety
+from loadlint.fix.preview import Harm, Trial
 from loadlint.fix.split.needs import RULES, Excess, excesses
 from loadlint.fix.split.outline import Stretch
 from loadlint.fix.split.pages import Namer
 from loadlint.fix.split.solve import Need, Option, menu, solve
 from loadlint.fix.split.source import Long, Shortened, Sources
 from loadlint.loading.agent import Agent
+from loadlint.project.project import Project
 from loadlint.snapshot.node import Edit
 
 ROUNDS = 10  # each one corrects the sizes by the models, or gives up the files that did harm

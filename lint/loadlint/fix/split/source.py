@@ -7,7 +7,7 @@ from typing import NamedTuple
 from loadlint.agents import all_agents
 from loadlint.config.validation import suggest
 from loadlint.errors import LoadlintError
-from loadlint.fix.safety import Trial
+from loadlint.fix.preview import Trial
 from loadlint.fix.split.outline import Outline, Stretch
 from loadlint.fix.split.pages import Move, Namer, folder_for, pointer, stem_for
 from loadlint.fix.split.pins import Pins, imports_in, linked_headings

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from loadlint.rule import BOM, Content, Span, is_binary
+from loadlint.text.content import BOM, Content, Span, is_binary
 from loadlint_rules._scan.budget import FINDING, Budget
 from loadlint_rules._scan.fold import CONTROLS
 from loadlint_rules._scan.unicode import has_property, is_invisible, wide_characters

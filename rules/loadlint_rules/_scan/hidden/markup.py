@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from loadlint.rule import Content, Span, markdown
+from loadlint.text import markdown
+from loadlint.text.content import Content, Span
 from loadlint_rules._scan.budget import FINDING, Budget
 from loadlint_rules._scan.framing import fenced
 from loadlint_rules._scan.orders import Order, Search

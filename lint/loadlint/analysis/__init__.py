@@ -1,1 +1,0 @@
-"""What the models predict for a whole project."""

@@ -1,0 +1,166 @@
+"""Try edits on the models and the rules, and say what harm they would do."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from loadlint.agents import all_agents
+from loadlint.checker.finding import Finding, Unjudged
+from loadlint.checker.identity import mark_new
+from loadlint.checker.judging import find, judge, rules_on
+from loadlint.checker.registry import Rule
+from loadlint.compare.changes import Change, Passage, compare
+from loadlint.fix.guards import Guards
+from loadlint.loading.agent import Agent
+from loadlint.loading.plan import Delivery
+from loadlint.project.project import Project
+from loadlint.project.runs import Encounters, encounters_in
+from loadlint.snapshot.listed import edited
+from loadlint.snapshot.node import Edit, Node
+from loadlint.text.content import line_set
+
+TOLERATED_REPEATS = 1 / 3
+
+
+class Harm(NamedTuple):
+    words: str
+    paths: Sequence[str]  # the files concerned, by which the edit to blame is found
+
+
+class Trial:
+    """A project as it would be after some edits."""
+
+    def __init__(self, start: Project, rules: Sequence[Rule], edits: Sequence[Edit] = ()) -> None:
+        self.start, self._rules, self._edits = start, rules, edits
+        self.tree = edited(start.tree, edits)
+        self.project = start.with_tree(self.tree)
+        self.guards = Guards(self.project)
+        self._encounters: dict[str, Encounters] = {}
+
+    def then(self, edits: Iterable[Edit]) -> "Trial":
+        return Trial(self.start, self._rules, [*self._edits, *edits])
+
+    @cached_property
+    def unjudged(self) -> list[Unjudged]:
+        return find(self.project, rules_on(self.project, self._rules))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return judge(self.project, self.unjudged)
+
+    @cached_property
+    def in_use(self) -> set[str]:
+        """`--agent` narrows the check, but an edit reaches the others too."""
+        shown = filter(self.project.inventory.shows_use_of, all_agents())
+        named = self.project.config.agents or ()
+        return {*named, *(agent.name for agent in (*self.project.agents, *shown))}
+
+    def deliveries(self, agent: Agent, file: Node) -> list[Delivery]:
+        if agent.name not in self._encounters:
+            self._encounters[agent.name] = Encounters(encounters_in(self.project.runs_of(agent)))
+        return [each.delivery for each in self._encounters[agent.name].of(agent, file)]
+
+    def fates(self, agent: Agent, file: Node) -> set[str]:
+        return {delivery.fate for delivery in self.deliveries(agent, file)}
+
+
+def harms_of_fixes(before: Trial, after: Trial, edits: Sequence[Edit]) -> Iterator[Harm]:
+    """A fix may bring text that was missing. It takes none away, and widens no scope."""
+    replaced: set[str] = set()
+    written: set[str] = set()
+    for edit in edits:
+        old, new = (line_set(trial.tree.look(edit.path).content) for trial in (before, after))
+        if len(old - new) <= (1 if edit.link else len(new - old)):
+            replaced |= old - new
+        written |= new - old
+    unseen = [edit.path for edit in edits if is_invisible(before, edit)]
+    for change in changes(before, after):
+        agent, difference = change.agent, change.difference
+        for passage in difference.lost:
+            # An import says nothing itself, and what it brought is judged on its own.
+            if not all(re.fullmatch(r"@\S+", line) for line in passage.texts - replaced):
+                yield loss(agent, passage)
+        if agent.name not in after.in_use:
+            continue
+        # Two files may well share a few lines, and sibling packages, which reads bring, many.
+        is_doubled = _size(difference.doubled) > _size(difference.gained) * TOLERATED_REPEATS
+        if is_doubled and change.when == "start-up":
+            yield from (_repeat(after, agent, each) for each in difference.doubled)
+        for passage in difference.gained:
+            fates = before.fates(agent, passage.file)
+            if len(unseen) == len(edits):
+                if passage.texts - written and fates.isdisjoint({"blocked", "cut"}):
+                    yield gain(after, agent, passage)
+            elif change.when == "start-up" and "waiting" in fates:
+                yield gain(after, agent, passage)
+    yield from _new_markup(before, after, unseen)
+    yield from new_findings(before, after)
+
+
+def is_invisible(trial: Trial, edit: Edit) -> bool:
+    """Does the edit keep every ASCII character, and so all the markup that a reader sees?"""
+    old = trial.tree.look(edit.path)
+    if edit.data is None or not old.is_file:
+        return False
+    return _ascii(old.content.text) == _ascii(edit.data.decode(errors="replace"))
+
+
+def _ascii(text: str) -> str:
+    return re.sub(r"[^!-~]+", "", text)
+
+
+def _new_markup(before: Trial, after: Trial, paths: Sequence[str]) -> Iterator[Harm]:
+    """An invisible character may be all that keeps a line from being a comment or an import."""
+
+    def omitted(trial: Trial, agent: Agent, path: str) -> set[str]:
+        file = trial.tree.look(path)
+        omissions = (each for sent in trial.deliveries(agent, file) for each in sent.omitted)
+        return {_ascii(file.content.slice(each.span)) for each in omissions} - {""}
+
+    for path in paths:
+        for agent in _protected(after):
+            had_text = any(sent.spans for sent in before.deliveries(agent, before.tree.look(path)))
+            if had_text and omitted(after, agent, path) - omitted(before, agent, path):
+                yield Harm(f"{agent.title} would lose text of {path}", [path])
+
+
+def _protected(trial: Trial) -> list[Agent]:
+    """Many agents read the shared files, and so may be in use without a sign of it."""
+    return [a for a in all_agents() if a.evidence.verified or a.name in trial.in_use]
+
+
+def changes(before: Trial, after: Trial) -> Iterator[Change]:
+    return compare(before.project, after.project, _protected(after))
+
+
+def loss(agent: Agent, passage: Passage) -> Harm:
+    file, by = passage.file, passage.reason.by if passage.reason else None
+    paths = [file.path, file.real, *([by.path] if by else [])]
+    return Harm(f"{agent.title} would lose text of {file.path}", paths)
+
+
+def _size(passages: Iterable[Passage]) -> int:
+    return sum(len(text) for passage in passages for text in passage.texts)
+
+
+def _repeat(after: Trial, agent: Agent, passage: Passage) -> Harm:
+    words = f"{agent.title} would get text of {passage.file.real} twice"
+    return Harm(words, _routes(after, agent, passage.file))
+
+
+def gain(after: Trial, agent: Agent, passage: Passage) -> Harm:
+    words = f"{agent.title} would get text of {passage.file.path} where it does not now"
+    return Harm(words, _routes(after, agent, passage.file))
+
+
+def _routes(trial: Trial, agent: Agent, file: Node) -> list[str]:
+    importers = [sent.importer.real for sent in trial.deliveries(agent, file) if sent.importer]
+    return [*importers, file.path, file.real]
+
+
+def new_findings(before: Trial, after: Trial, excused: Container[str] = ()) -> Iterator[Harm]:
+    for finding in mark_new(after.findings, before.unjudged, after.tree):
+        if finding.new and finding.severity != "note" and finding.rule not in excused:
+            paths = [finding.path, *(place.path for place in finding.related)]
+            yield Harm(f"it would bring a {finding.rule} finding in {finding.path}", paths)

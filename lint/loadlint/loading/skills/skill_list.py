@@ -1,0 +1,138 @@
+"""The skills, commands and subagents that an agent lists to its model in one launch."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from loadlint.loading.environment import Environment, remembered
+from loadlint.loading.files import Role, Search
+from loadlint.loading.plan import Launch
+from loadlint.loading.skills.folder import Shelf, shelf, size_of
+from loadlint.loading.skills.skill import Excess, Skill, Skills, Terms, top_of
+from loadlint.text.paths import below, downwards, inside, join, parent, upwards
+from loadlint.text.tokens import tokens_in
+
+
+class _Top(NamedTuple):
+    path: str
+    kind: Role
+    way: str = ""  # from the launch folder down to where a read met it
+
+
+class _Met(NamedTuple):
+    shelf: Shelf
+    way: str
+
+
+class Listing:
+    """Launches that meet the same folders share one, and only `skills` goes through them all."""
+
+    def __init__(
+        self, declared: Skills, terms: Terms | None, met: Sequence[_Met], reads: Sequence[str]
+    ) -> None:
+        self._declared = declared
+        self._met = met
+        self._reads = reads
+        self.terms = terms
+
+    @property
+    def most_tokens(self) -> int:
+        """A cheap upper bound of `tokens`, for a launch without reads."""
+        return tokens_in(sum(each.shelf.size for each in self._met))
+
+    @cached_property
+    def tokens(self) -> int:
+        return tokens_in(size_of(self._declared, self.skills))
+
+    @property
+    def skills(self) -> list[Skill]:
+        """All that the launch meets, listed or not, in the order of precedence."""
+        return self._fitted[0]
+
+    @property
+    def excess(self) -> Excess | None:
+        return self._fitted[1]
+
+    @cached_property
+    def _fitted(self) -> tuple[list[Skill], Excess | None]:
+        skills = list(self._without_clashes())
+        if not self.terms or not skills:
+            return skills, None
+        at_start = [at for at, each in enumerate(skills) if each.listed and each.when == "start-up"]
+        fitted, excess = self.terms.fit([skills[at] for at in at_start])
+        for at, skill in zip(at_start, fitted, strict=True):
+            skills[at] = skill
+        return skills, excess
+
+    def _without_clashes(self) -> Iterator[Skill]:
+        taken: dict[Hashable, Skill] = {}
+        for each in self._met:
+            for skill in each.shelf.skills:
+                is_subagent = skill.kind == "subagent"  # these have a list of their own
+                real, name = ("file", is_subagent, skill.file.real), (is_subagent, skill.name)
+                if not skill.listed:
+                    yield skill
+                elif first := taken.get(real):
+                    yield skill.unlisted("duplicate", "another path leads to it", first.file)
+                elif each.way and name in taken:
+                    yield self._timed(skill._replace(name=f"{each.way}:{skill.name}"), each)
+                elif self._declared.one_of_a_name and (first := taken.get(name)):
+                    yield skill.unlisted("hidden", f"a {first.kind} has the same name", first.file)
+                else:
+                    taken[real] = taken[name] = skill
+                    yield self._timed(skill, each)
+
+    def _timed(self, skill: Skill, met: _Met) -> Skill:
+        if not skill.listed or not (skill.wakes or met.way):
+            return skill
+        if skill.wakes and not any(map(skill.wakes, self._reads)):
+            skill = skill.unlisted("waiting", "it waits for a read that its `paths` match")
+        return skill._replace(when="on-read")
+
+
+def terms_for(environment: Environment, declared: Skills, folder: str) -> Terms | None:
+    return declared.terms(environment, folder) if declared.terms else None
+
+
+def listing(environment: Environment, declared: Skills, launch: Launch) -> Listing:
+    reads = tuple(
+        below(path, launch.folder) for path in launch.reads if inside(path, launch.folder)
+    )
+    tops = tuple(
+        top
+        for search in declared.searches
+        for top in _tops(environment, declared, search, launch.folder, reads)
+        if environment.look(top.path).kind == "folder"
+    )
+    terms = terms_for(environment, declared, launch.folder) if tops else None
+    files = tuple(path for path in reads if not path.endswith("/"))
+    return _listing(environment, declared, terms, tops, files)
+
+
+@remembered
+def _listing(
+    environment: Environment,
+    declared: Skills,
+    terms: Terms | None,
+    tops: tuple[_Top, ...],
+    reads: tuple[str, ...],
+) -> Listing:
+    met = [_Met(shelf(environment, declared, path, kind, terms), way) for path, kind, way in tops]
+    return Listing(declared, terms, met, reads)
+
+
+def _tops(
+    environment: Environment, declared: Skills, search: Search, launch: str, reads: Sequence[str]
+) -> Iterator[_Top]:
+    if search.where == "home":
+        for file in search.files:
+            for path in environment.home_path(top_of(file), search.moved_by):
+                yield _Top(path, file.role)
+        return
+    ways = {launch: ""}
+    if search.where == "chain":
+        ways = dict.fromkeys(upwards(launch, declared.root(environment, launch)), "")
+    elif search.where == "read":
+        ways = {join(launch, up): up for path in reads for up in downwards("", parent(path))[1:]}
+    for folder, way in ways.items():
+        yield from (_Top(join(folder, top_of(file)), file.role, way) for file in search.files)

@@ -1,0 +1,1 @@
+"""The ways in which an agent loses text. Each module finds one kind of loss."""

@@ -1,0 +1,37 @@
+"""Text that an agent drops although nobody meant it to. The agent's model says how to mend it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loadlint.loading.agent import Agent
+from loadlint.loading.plan import Cause, Delivery, Reason
+from loadlint.project.project import Project
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Span
+
+
+class Drop(NamedTuple):
+    file: Node
+    span: Span | None  # None for the whole file
+    reason: Reason
+
+
+def drops(project: Project, cause: Cause) -> Iterator[tuple[Drop, list[Agent]]]:
+    found: dict[Drop, dict[str, Agent]] = {}
+    for encounters in project.encounters.by_path.values():
+        for agent, delivery, _ in encounters:
+            if delivery.reason or delivery.omitted:
+                for drop in _in(project, agent, delivery, cause):
+                    found.setdefault(drop, {})[agent.name] = agent
+    return ((drop, list(agents.values())) for drop, agents in found.items())
+
+
+def _in(project: Project, agent: Agent, delivery: Delivery, cause: Cause) -> Iterator[Drop]:
+    file, reason = delivery.file, delivery.reason
+    for span, why in delivery.omitted:
+        if why.help and why.cause == cause:
+            yield Drop(file, span, why)
+    if reason and reason.help and reason.cause == cause:
+        routes = (each.delivery for each in project.encounters.of(agent, file))
+        if not any(route.spans or route.fate in ("duplicate", "waiting") for route in routes):
+            yield Drop(file, None, reason)

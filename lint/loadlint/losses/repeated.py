@@ -1,0 +1,54 @@
+"""Text that an agent is sent twice at start-up."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from loadlint.loading.plan import Delivery
+from loadlint.project.project import Project
+from loadlint.project.runs import Encounter, parts_of
+from loadlint.text.content import Content, once
+from loadlint.text.markdown import body_start
+from loadlint.text.paths import parent
+
+
+def repeats(project: Project) -> Iterator[tuple[Delivery, list[Encounter]]]:
+    """Yield, for each path that repeats a text, the text's first delivery and the repeats."""
+    found: dict[str, tuple[Delivery, list[Encounter]]] = {}
+    for agent in project.agents:
+        runs = project.runs_of(agent)
+        sent = {
+            part: [each for each in part.deliveries if each.spans and each.when == "start-up"]
+            for part in parts_of(runs)
+        }
+        times = Counter(_text(each) for deliveries in sent.values() for each in deliveries)
+        # Only a text that stands twice among all parts can stand twice in one launch.
+        suspects = {part: [d for d in sent[part] if times[_text(d)] > 1] for part in sent}
+        for run in runs:
+            first: dict[str, Delivery] = {}
+            again: dict[str, Delivery] = {}
+            for delivery in (each for part in run.plan.parts for each in suspects[part]):
+                earlier = first.get(_text(delivery))
+                if earlier and not _is_own_folder(earlier, delivery):
+                    again.setdefault(delivery.file.path, delivery)
+                first.setdefault(_text(delivery), delivery)
+            for path, delivery in again.items():
+                _, encounters = found.setdefault(path, (first[_text(delivery)], []))
+                encounters.append(Encounter(agent, delivery, [run]))
+    yield from found.values()
+
+
+def _text(delivery: Delivery) -> str:
+    return _body(delivery.file.content)
+
+
+@once
+def _body(content: Content) -> str:
+    """A copy may have front matter, or line endings, of its own."""
+    return content.text[body_start(content) :].replace("\r\n", "\n").strip() or content.text
+
+
+def _is_own_folder(earlier: Delivery, again: Delivery) -> bool:
+    """Is it a launch in the folder that merely stores the target of a link?"""
+    link, target = earlier.file, again.file
+    is_direct = not earlier.importer and not again.importer
+    return is_direct and link.real == target.path and parent(link.path) != parent(target.path)

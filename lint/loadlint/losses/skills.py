@@ -1,0 +1,244 @@
+"""Skills that an agent misses for where they stand: in another's folder, or wrongly in its own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from loadlint.agents import all_agents
+from loadlint.loading.agent import Agent
+from loadlint.loading.files import Fault
+from loadlint.loading.skills.folder import pages_below
+from loadlint.loading.skills.skill import SKILL_FILE, Skill, top_of
+from loadlint.losses.copies import are_alike
+from loadlint.project.project import Project
+from loadlint.project.skills import Place, places, skills_at
+from loadlint.snapshot.node import Node
+from loadlint.text.markdown import front_matter
+from loadlint.text.paths import below, join, locate, name_of, parent, upwards
+
+BY_PATH = r"(\.[\w-]{1,30}/skills?)/([^/\s]{1,100})/SKILL\.md"
+
+
+class Unshared(NamedTuple):
+    """A skill that an agent in use would get through a link to its folder."""
+
+    file: Node
+    agent: Agent
+    link: str  # where that link belongs, with no link among its folders
+    why: str  # a clause
+    first: Fault | None = None  # what this agent would then find wrong with the file
+
+
+class StraySkill(NamedTuple):
+    file: Node
+    right_path: str
+    why: str  # a clause
+
+
+class SkillCopy(NamedTuple):
+    file: Node
+    agents: list[Agent]  # those that list it
+
+
+def _skill_places(project: Project, agent: Agent) -> list[Place]:
+    return [place for place in places(project, agent) if place.declared.role == "skill"]
+
+
+def _lies_in_a_skill(project: Project, top: str, folder: str) -> bool:
+    """Does a folder below `top` belong to a skill or a plugin, whose files are its own affair?"""
+    marks = (SKILL_FILE, ".claude-plugin")
+    return any(project.environment.present(up, marks) for up in upwards(folder, top)[:-1])
+
+
+def unshared(project: Project) -> Iterator[Unshared]:
+    in_use = [a for a in project.agents if a.skills.searches and not project.is_assumed(a)]
+    for agent in in_use:
+        held, foreign = _held(project, agent), list(_foreign(project, agent))
+        by_path = _paths_to_read(project, agent) if foreign else set()
+        installed = _written_for_each_agent(skill for _, skill in foreign)
+        for folder, skill in foreign:
+            is_read = by_path & {f"{skill.top}/{skill.folder_name}", f"{skill.top}/*"}
+            if is_read or skill.folder_name in installed or _is_in_plugin(project, agent, skill):
+                continue
+            keys = {skill.file.real, skill.name, skill.folder_name}
+            if not any(keys & held[up] for up in upwards(folder)):
+                held[folder] |= keys
+                if link := _place_for_link(project, agent, folder, skill.folder_name):
+                    why = f"{skill.top}/ is not searched"
+                    yield Unshared(skill.file, agent, link, why, _fault_for(project, agent, skill))
+        for place in _skill_places(project, agent):
+            for skill in skills_at(project, agent, place):
+                file, reason = skill.file, skill.reason
+                if reason and reason.cause == "link" and file.real not in held[place.folder]:
+                    yield Unshared(file, agent, parent(file.path), reason.detail)
+
+
+def _paths_to_read(project: Project, agent: Agent) -> set[str]:
+    """Return the skills that the agent's instructions name by path, with `*` for a placeholder."""
+    texts = (file.content.text for file in project.texts if project.encounters.reach(agent, file))
+    named = (found for text in texts if SKILL_FILE in text for found in re.findall(BY_PATH, text))
+    return {f"{top}/{name if name[0].isalnum() else '*'}" for top, name in named}
+
+
+def _written_for_each_agent(skills: Iterable[Skill]) -> set[str]:
+    """An installer fits each copy to its agent's folder, so a link to one would suit no other."""
+    fitted = defaultdict(set)
+    for skill in skills:
+        if f"{skill.top}/" in skill.file.content.text:
+            fitted[skill.folder_name].add(skill.file.real)
+    return {name for name, copies in fitted.items() if len(copies) > 1}
+
+
+def _is_in_plugin(project: Project, agent: Agent, skill: Skill) -> bool:
+    """People who run the agent install the plugin, and get the skill that way."""
+    plugin = parent(parent(parent(skill.file.real)))
+    is_offered = skill.file.real.startswith(join(plugin, "skills/"))
+    return is_offered and project.look(join(plugin, f".{agent.name}-plugin")).exists
+
+
+def _fault_for(project: Project, agent: Agent, skill: Skill) -> Fault | None:
+    plain = Skill(project.look(skill.file.real), skill.kind, skill.top, skill.folder_name)
+    read = agent.skills.read(project.environment, plain)
+    return None if read.listed else read.fault
+
+
+def _held(project: Project, agent: Agent) -> dict[str, set[str]]:
+    """Map a launch folder to the names and real files that the agent has there, sound or not."""
+    held: dict[str, set[str]] = defaultdict(set)
+    for place in places(project, agent):
+        for skill in skills_at(project, agent, place):
+            if skill.kind != "subagent":
+                held[place.folder] |= {skill.name, skill.folder_name}
+                if not skill.reason or skill.reason.cause != "link":
+                    held[place.folder].add(skill.file.real)
+    return held
+
+
+def _foreign(project: Project, agent: Agent) -> Iterator[tuple[str, Skill]]:
+    """Yield the skills that others list from folders which this agent does not search."""
+    for other in all_agents():
+        for place in _skill_places(project, other):
+            if place.declared not in agent.skills.files and _offers(project, other, place):
+                for skill in skills_at(project, other, place):
+                    folder, top = parent(skill.file.path), place.top.path
+                    is_inner = folder == top or _lies_in_a_skill(project, top, parent(folder))
+                    if skill.listed and not is_inner and not _is_about(other, place, skill):
+                        yield place.folder, skill
+
+
+def _is_about(agent: Agent, place: Place, skill: Skill) -> bool:
+    """A skill in an agent's own folder whose front matter names that agent is for it alone."""
+    matter = front_matter(skill.file.content)
+    is_own = top_of(place.declared).partition("/")[0] in agent.folders
+    return is_own and matter is not None and agent.title in matter.text
+
+
+def _offers(project: Project, agent: Agent, place: Place) -> bool:
+    """In a folder that several agents search, the first of them says which skills are on offer."""
+    if place.folder and project.look(f"{place.folder}/__init__.py").is_file:
+        return False  # a Python package ships these for its users
+    return agent is next(each for each in all_agents() if place.declared in each.skills.files)
+
+
+def _place_for_link(project: Project, agent: Agent, folder: str, name: str) -> str | None:
+    """Use the agent's folder that serves most agents. None where something else is amiss."""
+    declared = max(
+        (file for file in agent.skills.files if file.role == "skill"),
+        key=lambda file: sum(file in each.skills.files for each in all_agents()),
+    )
+    above, _, last = join(folder, top_of(declared)).rpartition("/")
+    for step in (last, name):
+        if (node := project.look(above)).kind not in ("folder", "missing"):
+            return None
+        above = join(node.real, step)
+    # Where the place is git-ignored, each person makes their own links.
+    others = (name for name in project.environment.children(parent(above)) if name[0] != ".")
+    is_shared = any(project.tree.is_tracked(join(parent(above), name)) for name in others)
+    is_personal = project.tree.ignores(above) and not is_shared
+    return above if project.look(above).kind == "missing" and not is_personal else None
+
+
+def stray_skills(project: Project, agent: Agent) -> Iterator[StraySkill]:
+    for place in _skill_places(project, agent):
+        top, skills = place.top.path, skills_at(project, agent, place)
+        listed = {skill.file.real for skill in skills if skill.listed}
+        for skill in skills:
+            if skill.reason and skill.reason.cause == "place" and skill.file.real not in listed:
+                folder = parent(skill.file.path)
+                if folder == top:
+                    yield StraySkill(skill.file, f"{top}/NAME/{SKILL_FILE}", skill.reason.detail)
+                elif not _lies_in_a_skill(project, top, parent(folder)):
+                    right = f"{top}/{skill.folder_name}/{SKILL_FILE}"
+                    yield StraySkill(skill.file, right, skill.reason.detail)
+        for file in pages_below(project.environment, top):
+            if file.is_file and name_of(file.path) != SKILL_FILE and file.real not in listed:
+                yield from _misnamed(project, file, top, is_only_kind=not skills)
+
+
+def _misnamed(project: Project, file: Node, top: str, is_only_kind: bool) -> Iterator[StraySkill]:
+    """`is_only_kind` says that the searched folder holds no skill of the right form."""
+    folder, stem = parent(file.path), name_of(file.path)[: -len(".md")]
+    if (
+        file.content.blank
+        or below(file.path, top).count("/") > 1
+        or _lies_in_a_skill(project, top, folder)
+    ):
+        return
+    matter = front_matter(file.content)
+    is_described = bool(matter and re.search(r"(?m)^description:", matter.text))
+    if folder == top and stem.lower() != "skill":
+        is_about_folder = stem.isupper() or stem.lower() in ("readme", "index")
+        # OpenHands takes flat files in the shared folder.
+        has_other_reader = top.startswith(".agents/") and project.look(".openhands").exists
+        written = file.path if is_described else f"{stem}.md"
+        is_read = has_other_reader or any(written in each.content.text for each in project.texts)
+        if (is_described or (is_only_kind and not is_about_folder)) and not is_read:
+            why = f"a skill is a folder with a {SKILL_FILE} in it"
+            yield StraySkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
+    elif stem.lower() == "skill" or (
+        is_described and stem in (name_of(folder), "SKILLS", "README")
+    ):
+        yield StraySkill(file, f"{folder}/{SKILL_FILE}", f"the name must be exactly {SKILL_FILE}")
+
+
+def skill_links(project: Project, agent: Agent) -> Iterator[Node]:
+    """Yield what stands where a link may bring in a skill: links, sound or not, and files."""
+    environment = project.environment
+    for _, top, declared in places(project, agent):
+        nodes = [top, *pages_below(environment, top.path)]
+        if declared.role == "skill":
+            nodes += environment.present(top.path, environment.children(top.path))
+        for node in dict.fromkeys(nodes):
+            is_beside = node is not top and name_of(node.path) != SKILL_FILE
+            is_its_own = is_beside and _lies_in_a_skill(project, top.path, parent(node.path))
+            if not is_its_own and not _leads_to_what_is_installed(project, node):
+                yield node
+
+
+def _leads_to_what_is_installed(project: Project, node: Node) -> bool:
+    """Skills are often linked from a git-ignored folder that a package manager fills."""
+    target = locate(parent(node.real), node.link or "") if node.kind == "dangling" else None
+    return bool(target and project.tree.ignores(target + "/"))
+
+
+def skill_twins(project: Project) -> Iterator[tuple[SkillCopy, SkillCopy]]:
+    """Yield a skill and a near-copy of its name that other agents list in its place."""
+    found: dict[tuple[str, str], dict[str, SkillCopy]] = defaultdict(dict)
+    for agent in project.agents:
+        for place in _skill_places(project, agent):
+            for skill in skills_at(project, agent, place):
+                if skill.listed or (skill.reason and skill.reason.cause == "setting"):
+                    twins = found[place.folder, skill.folder_name]
+                    twins.setdefault(skill.file.real, SkillCopy(skill.file, [])).agents.append(
+                        agent
+                    )
+    for first, *others in (twins.values() for twins in found.values()):
+        for other in others:
+            ours, theirs = other.file.content, first.file.content
+            if (
+                other.agents != first.agents
+                and ours.data != theirs.data
+                and are_alike(ours, theirs)
+            ):
+                yield other, first

@@ -1,0 +1,1 @@
+"""Which agents and launches matter for a tree, and what each launch receives."""

@@ -1,0 +1,185 @@
+"""Which agents and launches matter for a tree, and what the models predict for them."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cached_property
+
+from loadlint.agents import all_agents
+from loadlint.loading.agent import Agent
+from loadlint.loading.environment import Environment
+from loadlint.loading.files import Audit, Fault, Role
+from loadlint.loading.plan import Launch
+from loadlint.project.inventory import Candidate, Inventory
+from loadlint.project.runs import Encounter, Encounters, Run, encounters_in
+from loadlint.project.scan_targets import Reach
+from loadlint.snapshot.base import Snapshot
+from loadlint.snapshot.node import Node, by_real
+from loadlint.text.paths import join, parent
+from loadlint.text.settings import is_beyond_limits
+
+PROSE_ENDINGS = (".md", ".mdc", ".txt")
+
+
+class Project:
+    """What rules are given. Everything is worked out on first use, and once."""
+
+    def __init__(self, environment: Environment, chosen: Sequence[str] | None = None) -> None:
+        """`chosen` names the agents to check; without it the config does, or the tree."""
+        self.environment = environment
+        self.tree = environment.tree
+        self.config = environment.config
+        self.look = environment.look
+        self.inventory = Inventory(environment)
+        self.chosen = chosen or self.config.agents
+        # Real paths whose text is as in the base of `--since`, and need not be scanned again.
+        self.settled: Set[str] = frozenset()
+        self._runs: dict[str, list[Run]] = {}
+
+    def with_tree(self, tree: Snapshot) -> "Project":
+        return Project(Environment(tree, self.config, self.environment.home), self.chosen)
+
+    @cached_property
+    def _named_or_seen(self) -> set[str]:
+        if self.chosen:
+            return set(self.chosen)
+        return {agent.name for agent in all_agents() if self.inventory.shows_use_of(agent)}
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        """The agents that findings, helps and edits are for."""
+        return [
+            agent
+            for agent in all_agents()
+            if agent.name in self._named_or_seen
+            or (self._presumes(agent) and (agent.assumed == "error" or not self.is_assumed(agent)))
+        ]
+
+    @cached_property
+    def unlikely_agents(self) -> list[Agent]:
+        """Those that probably nobody here runs. Their losses are told, but decide nothing."""
+        return [a for a in all_agents() if self._presumes(a) and a not in self.agents]
+
+    def _presumes(self, agent: Agent) -> bool:
+        return bool(agent.assumed) and not self.chosen
+
+    def is_assumed(self, agent: Agent) -> bool:
+        """Is the agent checked although nothing says that anyone here runs it?"""
+        return agent.name not in self._named_or_seen and agent.name not in self.config.tuning
+
+    def launches(self, agent: Agent) -> list[Launch]:
+        """The root, reading in every other folder; then each folder that has a file of its own."""
+        found = self.inventory.files(agent) + self.inventory.settings(agent)
+        folders = sorted({each.folder for each in found if self.inventory.counts(each)} - {""})
+        return [Launch("", tuple(folder + "/" for folder in folders)), *map(Launch, folders)]
+
+    def run(self, agent: Agent, launch: Launch) -> Run:
+        return Run(agent, launch, agent.load(self.environment, launch))
+
+    def runs_of(self, agent: Agent) -> list[Run]:
+        if agent.name not in self._runs:
+            self._runs[agent.name] = [self.run(agent, launch) for launch in self.launches(agent)]
+        return self._runs[agent.name]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [run for agent in self.agents for run in self.runs_of(agent)]
+
+    def exempt_runs(self, agent: Agent) -> list[Run]:
+        """Return the runs for the people to whom the committed settings do not apply."""
+        if not agent.settings.exempt or not self.inventory.settings(agent):
+            return []
+        options = {**self.environment.options(agent.name), **agent.settings.exempt[1]}
+        config = self.config._replace(tuning={**self.config.tuning, agent.name: options})
+        return Project(Environment(self.tree, config, self.environment.home)).runs_of(agent)
+
+    @cached_property
+    def encounters(self) -> Encounters:
+        return self._encounters_of(self.agents)
+
+    @cached_property
+    def unlikely_encounters(self) -> Encounters:
+        return self._encounters_of(self.unlikely_agents)
+
+    def _encounters_of(self, agents: list[Agent]) -> Encounters:
+        return Encounters(e for agent in agents for e in encounters_in(self.runs_of(agent)))
+
+    def readers(self, file: Node) -> tuple[str, ...]:
+        """Name the checked agents that look at a path."""
+        return names(agents_of(self.encounters.at(file)))
+
+    @cached_property
+    def _counted(self) -> dict[str, Candidate]:
+        found = (each for agent in self.agents for each in self.inventory.files(agent))
+        return dict(sorted({c.file.path: c for c in found if self.inventory.counts(c)}.items()))
+
+    @cached_property
+    def candidates(self) -> list[Node]:
+        """The checked agents' files and broken links, without the skipped ones."""
+        return [each.file for each in self._counted.values()]
+
+    def role_of(self, file: Node) -> Role | None:
+        return self._counted[file.path].declared.role if file.path in self._counted else None
+
+    def with_role(self, role: Role) -> Iterator[Node]:
+        """Yield the readable candidates that have a role."""
+        files = (file for file in self.candidates if self.role_of(file) == role)
+        return (file for file in files if file.is_file and not file.content.unreadable)
+
+    def main_file_beside(self, file: Node, agent: Agent) -> Node:
+        return self.look(join(parent(file.path), agent.main.pattern))
+
+    @cached_property
+    def skipped(self) -> list[str]:
+        paths = {each.file.path for agent in self.agents for each in self.inventory.files(agent)}
+        return sorted(filter(self.inventory.skips, paths))
+
+    @cached_property
+    def texts(self) -> list[Node]:
+        """The readable candidates and the prose that they import, each real file once."""
+        sent = (encounter.delivery for encounter in self.encounters.with_fate("loaded", "cut"))
+        prose = (each.file for each in sent if each.importer and is_prose(each.file))
+        files = by_real([*self.candidates, *prose])
+        return [file for file in files if not file.content.unreadable]
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.environment, self.inventory)
+
+    @cached_property
+    def loadable(self) -> list[Node]:
+        """Every regular file that could enter a prompt, whatever is selected or skipped."""
+        return [file for file in self.reach.files if file.real not in self.settled]
+
+    def setting_faults(self) -> Iterator[tuple[Agent, Node, Fault]]:
+        for agent in self.agents:
+            # What is beyond our own parsers' limits is `unchecked-file`'s to report.
+            found = [
+                c for c in self.inventory.settings(agent) if not is_beyond_limits(c.file.content)
+            ]
+            yield from self._audit(agent, [(each, agent.settings.audit) for each in found])
+
+    def scope_faults(self) -> Iterator[tuple[Agent, Node, Fault]]:
+        for agent in self.agents:
+            scopes = ((each, each.declared.scope) for each in self.inventory.files(agent))
+            yield from self._audit(agent, [(each, scope.audit) for each, scope in scopes if scope])
+
+    def _audit(
+        self, agent: Agent, found: list[tuple[Candidate, Audit]]
+    ) -> Iterator[tuple[Agent, Node, Fault]]:
+        audits = {each.file: audit for each, audit in found if self.inventory.counts(each)}
+        for file in by_real(audits):
+            if not file.content.unreadable:
+                yield from ((agent, file, fault) for fault in audits[file](self.environment, file))
+
+
+def is_prose(file: Node) -> bool:
+    return file.real.lower().endswith(PROSE_ENDINGS)
+
+
+def agents_of(encounters: Iterable[Encounter]) -> list[Agent]:
+    present = {encounter.agent.name for encounter in encounters}
+    return [agent for agent in all_agents() if agent.name in present]
+
+
+def names(agents: Iterable[Agent]) -> tuple[str, ...]:
+    present = {agent.name for agent in agents}
+    return tuple(agent.name for agent in all_agents() if agent.name in present)

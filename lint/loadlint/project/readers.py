@@ -1,0 +1,101 @@
+"""Who reads a file. Advice must suit all of them, and not only the agent that suffers."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from loadlint.agents import all_agents
+from loadlint.loading.agent import Agent
+from loadlint.loading.files import File
+from loadlint.loading.instructions.loader import Loader
+from loadlint.project.project import Project
+from loadlint.project.runs import Encounter
+from loadlint.snapshot.node import Node
+from loadlint.text.paths import below, depth, join, parent
+
+
+@cache
+def _declared() -> dict[str, dict[str, list[File]]]:
+    """Map the first part of a pattern to each agent's files that begin so."""
+    found: dict[str, dict[str, list[File]]] = {}
+    for agent in all_agents():
+        for file in agent.loader.files:
+            first = file.pattern.lstrip("/").partition("/")[0]
+            found.setdefault(first, {}).setdefault(agent.name, []).append(file)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _declarations(path: str) -> dict[str, File]:
+    found: dict[str, File] = {}
+    for part in path.split("/"):
+        for name, files in _declared().get(part, {}).items():
+            for file in files:
+                if _names(file.pattern.lstrip("/"), "/" + path):
+                    found.setdefault(name, file)
+    return found
+
+
+def _names(pattern: str, path: str) -> bool:
+    top, star, ending = pattern.partition("/*")
+    if not star:
+        return path.endswith("/" + pattern)
+    is_inside = f"/{top}/" in path if ending.startswith("*") else parent(path).endswith("/" + top)
+    return is_inside and path.endswith(ending.lstrip("*"))
+
+
+def declaration(agent: Agent, path: str) -> File | None:
+    """Return the agent's pattern that names a path, whether or not a file is there."""
+    return _declarations(path).get(agent.name)
+
+
+@lru_cache(maxsize=1024)
+def audience(path: str) -> tuple[Agent, ...]:
+    """Return every known agent, checked or not, that looks for a file of this name."""
+    known = _declarations(path)
+    return tuple(agent for agent in all_agents() if agent.name in known)
+
+
+def compete(path: str, other: str) -> bool:
+    """Might some known agent take only one of the two files? A model of its own might."""
+    for agent in audience(path):
+        pair, loader = {declaration(agent, path), declaration(agent, other)}, agent.loader
+        contests: list[Sequence[File]] = [loader.files]
+        if isinstance(loader, Loader):
+            contests = [search.files for search in loader.searches if search.pick != "all"]
+        if any(pair <= set(files) for files in contests):
+            return True
+    return False
+
+
+def counterpart(project: Project, file: Node, other: Node) -> Node:
+    """Return the file of `other`'s kind for the folder that `file` instructs."""
+    name = below(other.path, _instructed_folder(other.path))
+    return project.look(join(_instructed_folder(file.path), name))
+
+
+def _instructed_folder(path: str) -> str:
+    declared = filter(None, (declaration(agent, path) for agent in audience(path)))
+    tops = (file.pattern.lstrip("/").partition("/**")[0] for file in declared)
+    return min((f"/{path}".rpartition(f"/{top}")[0][1:] for top in tops), default=parent(path))
+
+
+def by_audience(file: Node) -> tuple[int, int, str]:
+    """A sort key that puts the most widely read name first."""
+    return -len(audience(file.path)), depth(file.path), file.path
+
+
+def receivers(project: Project, file: Node) -> list[Agent]:
+    """Return the checked agents that take the file up, by any route."""
+    return [agent for agent in project.agents if project.encounters.reach(agent, file)]
+
+
+def meetings(project: Project, file: Node) -> list[Encounter]:
+    """Return what becomes of the file for each checked agent, under any path that leads to it."""
+    return [each for agent in project.agents for each in project.encounters.of(agent, file)]
+
+
+def has_room(project: Project, file: Node, size: int) -> bool:
+    """Could the file grow by `size` bytes and pass no agent's budget?"""
+    runs = (run for each in meetings(project, file) if each.delivery.spans for run in each.runs)
+    budgets = filter(None, (run.plan.budget for run in runs))
+    return all(budget.used + size <= budget.limit for budget in budgets)

@@ -1,0 +1,129 @@
+"""Where a project's skills, commands and subagents are, and what each agent makes of them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loadlint.agents import all_agents
+from loadlint.loading.agent import Agent
+from loadlint.loading.files import File
+from loadlint.loading.plan import Launch, Reason
+from loadlint.loading.skills.folder import shelf
+from loadlint.loading.skills.skill import Excess, Skill, top_of
+from loadlint.loading.skills.skill_list import terms_for
+from loadlint.project.inventory import Candidate
+from loadlint.project.project import Project
+from loadlint.snapshot.node import Node
+from loadlint.text.paths import inside
+from loadlint.text.phrases import folder_name
+
+
+class Place(NamedTuple):
+    """Something that stands where an agent searches for skills: a folder, if all is well."""
+
+    folder: str  # the launch folder from which it is searched
+    top: Node
+    declared: File
+
+
+class Overfull(NamedTuple):
+    folder: str  # of the launch
+    losers: list[Skill]
+    excess: Excess
+
+
+def places(project: Project, agent: Agent) -> list[Place]:
+    """Return the agent's places that count for the project, from the root down."""
+    inventory = project.inventory
+    found = [
+        Place(folder, top, declared)
+        for declared in agent.skills.files
+        for folder in inventory.folders_holding(declared.pattern.partition("/")[0])
+        for top in project.environment.present(folder, [top_of(declared)])
+        if inventory.counts(Candidate(top, folder, declared))
+    ]
+    return sorted(found, key=lambda place: place.folder)
+
+
+def skill_folders(project: Project, agent: Agent) -> list[str]:
+    """Return the root, and each launch folder that has skills of its own for the agent."""
+    return sorted({"", *(place.folder for place in places(project, agent))})
+
+
+def skills_at(project: Project, agent: Agent, place: Place) -> list[Skill]:
+    """Return what a launch beside the place makes of it, before name clashes and the budget."""
+    environment, declared = project.environment, agent.skills
+    if place.top.kind != "folder":
+        return []
+    terms = terms_for(environment, declared, place.folder)
+    return shelf(environment, declared, place.top.path, place.declared.role, terms).skills
+
+
+def skills_of(project: Project, agent: Agent) -> list[Skill]:
+    return [skill for place in places(project, agent) for skill in skills_at(project, agent, place)]
+
+
+def over_budget(project: Project, agent: Agent) -> Overfull | None:
+    """Return the root if its listing passes the budget, or else the fullest launch that does."""
+    if not agent.skills.terms or not places(project, agent):
+        return None
+    folders = skill_folders(project, agent)
+    listings = {folder: agent.listing(project.environment, Launch(folder)) for folder in folders}
+    by_size = sorted(folders, key=lambda folder: listings[folder].most_tokens)
+    fullest = {listings[folder].terms: folder for folder in by_size}
+    for folder in ("", *sorted(fullest.values())):
+        losers = [s for s in listings[folder].skills if s.reason and s.reason.cause == "cut"]
+        if losers and (excess := listings[folder].excess):
+            return Overfull(folder, losers, excess)
+    return None
+
+
+def met_or_missed(project: Project, agent: Agent, launch: Launch) -> list[Skill]:
+    """Return what a launch meets, and then the skills on its way that it passes by."""
+    if not agent.skills.searches:
+        return []
+    met = agent.listing(project.environment, launch).skills
+    seen = {skill.file.real for skill in met}
+    missed = {skill.file.real: skill for skill in reversed(list(_missed(project, agent, launch)))}
+    return [*met, *(skill for real, skill in reversed(missed.items()) if real not in seen)]
+
+
+def _missed(project: Project, agent: Agent, launch: Launch) -> Iterator[Skill]:
+    on_read = [
+        f for search in agent.skills.searches if search.where == "read" for f in search.files
+    ]
+    for place in places(project, agent):
+        is_below = inside(place.folder, launch.folder)
+        if is_below or inside(launch.folder, place.folder):
+            where = folder_name(place.folder)
+            for skill in skills_at(project, agent, place):
+                if is_below and place.declared in on_read and skill.listed:
+                    yield skill.unlisted("waiting", f"it waits for a read in {where}")
+                else:
+                    yield skill.unlisted("place", f"it needs a launch in {where}")
+    for other in all_agents():
+        for place in places(project, other):
+            is_foreign = place.declared not in agent.skills.files and place.declared.role == "skill"
+            if is_foreign and inside(launch.folder, place.folder):
+                for skill in skills_at(project, other, place):
+                    yield skill.unlisted("place", f"it does not search {place.top.path}/")
+
+
+def effect(skill: Skill) -> tuple[str, str]:
+    """Say what an agent does to a skill that it does not list whole: for one agent, and many."""
+    if not skill.listed:
+        return f"does not list this {skill.kind}", f"do not list this {skill.kind}"
+    rest = "a cut description" if skill.description else "no description"
+    rest = "a stand-in description" if skill.stand_in and skill.description else rest
+    return f"lists this {skill.kind} with {rest}", f"list this {skill.kind} with {rest}"
+
+
+def explain(project: Project, agent: Agent, skill: Skill) -> str | None:
+    """Return a sentence, unless the skill is listed whole."""
+    if not skill.reason:
+        return None
+    return f"{agent.title} {effect(skill)[0]}: {cause_of(project, skill.reason)}."
+
+
+def cause_of(project: Project, reason: Reason) -> str:
+    by = f" ({project.environment.show(reason.by.path)})" if reason.by else ""
+    return reason.detail + by

@@ -1,9 +1,0 @@
-"""One line for each finding, for editors and for grep."""
-
-from loadlint.checker.finding import Report
-from loadlint.report.safe import defuse
-from loadlint.report.text import headline, visible
-
-
-def render(report: Report, *, verbose: bool = False) -> str:
-    return defuse("".join(headline(finding) + "\n" for finding in visible(report, verbose)))

@@ -1,0 +1,1 @@
+"""The formats in which `lint check` writes its findings."""

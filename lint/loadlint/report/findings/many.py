@@ -1,0 +1,96 @@
+"""One report for several repositories. Each renders its piece, and the pieces are joined."""
+
+import json
+import posixpath
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from loadlint.checker.finding import Finding, Report
+from loadlint.errors import Severity
+from loadlint.report.escape import defuse, printable
+from loadlint.report.findings import concise, text
+from loadlint.report.findings import json as json_report
+from loadlint.report.style import Style
+from loadlint.text.phrases import count, listing
+
+FORMATS = ("text", "concise", "json", "sarif")
+
+
+class Outcome(NamedTuple):
+    name: str
+    passed: bool = False
+    totals: Mapping[Severity, int] = {}
+    pieces: Sequence[Any] = ()  # one for each report that was asked for
+    notices: Sequence[str] = ()
+    error: str | None = None
+    is_whole: bool = True  # False where a named path gave nothing to read
+
+
+def piece(kind: str, name: str, report: Report, style: Style, verbose: bool) -> Any:
+    if kind == "json":
+        document = json.loads(json_report.render(report))
+        lists = (key for key in ("findings", "silenced") if key in document)
+        return {key: [{"repository": name, **each} for each in document[key]] for key in lists}
+    if kind == "sarif":
+        from loadlint.report.findings import sarif
+
+        (run,) = json.loads(sarif.render(report, verbose=verbose))["runs"]
+        for part in (run, *run["results"]):
+            part.setdefault("properties", {})["repository"] = name
+        return run
+    report = report._replace(findings=[_from_shell(name, each) for each in report.findings])
+    if kind == "concise":
+        return concise.render(report, verbose=verbose)
+    body = text.render(report, style, verbose=verbose, footer=False)
+    return body and defuse(style.paint(printable(f"In {name}:"), "bold")) + "\n\n" + body
+
+
+def _from_shell(name: str, finding: Finding) -> Finding:
+    """Spell the places so that a terminal can open them."""
+
+    def spelled(path: str) -> str:
+        return posixpath.normpath(posixpath.join(name, path))
+
+    related = tuple(place._replace(path=spelled(place.path)) for place in finding.related)
+    return finding._replace(path=spelled(finding.path), related=related)
+
+
+def join(kind: str, outcomes: Sequence[Outcome], number: int) -> str:
+    pieces = [outcome.pieces[number] for outcome in outcomes if not outcome.error]
+    if kind == "json":
+        document: dict[str, Any] = {"version": json_report.VERSION, "findings": []}
+        for key, findings in (item for each in pieces for item in each.items()):
+            document.setdefault(key, []).extend(findings)
+        listed = [{"repository": o.name, "passed": o.passed, "error": o.error} for o in outcomes]
+        return json_report.dump(document | {"repositories": listed})
+    if kind == "sarif":
+        from loadlint.report.findings.sarif import SCHEMA
+
+        runs = pieces + [_failed_run(outcome) for outcome in outcomes if outcome.error]
+        return json_report.dump({"$schema": SCHEMA, "version": "2.1.0", "runs": runs})
+    return "".join(pieces) + (_summary(outcomes) if kind == "text" else "")
+
+
+def _failed_run(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "tool": {"driver": {"name": "loadlint"}},
+        "invocations": [{"executionSuccessful": False}],
+        "properties": {"repository": outcome.name, "error": outcome.error},
+    }
+
+
+def _summary(outcomes: Sequence[Outcome]) -> str:
+    totals: Counter[Severity] = sum((Counter(outcome.totals) for outcome in outcomes), Counter())
+    levels: tuple[Severity, ...] = ("error", "warning", "note")
+    found = listing(count(totals[level], level) for level in levels if totals[level])
+    checked = [o for o in outcomes if not o.error and (o.is_whole or o.totals)]
+    affected = sum(bool(outcome.totals) for outcome in checked)
+    words = f"{found} in {affected:,} of" if found else "No findings in"
+    words += f" {len(checked):,} {'repository' if len(checked) == 1 else 'repositories'}."
+    words = words if checked else "Nothing was checked in full."
+    if empty := [o.name for o in outcomes if not (o.error or o.is_whole)]:
+        words += f" In {listing(empty)}, a path that you named has nothing that an agent reads."
+    if broken := [outcome.name for outcome in outcomes if outcome.error]:
+        words += f" {listing(broken)} could not be checked."
+    return printable(words) + "\n"

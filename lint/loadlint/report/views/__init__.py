@@ -1,0 +1,1 @@
+"""The output of the commands other than `lint check`."""

@@ -1,0 +1,50 @@
+"""`lint why` as text and JSON."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from loadlint.report.escape import defuse, printable
+from loadlint.report.style import Style
+from loadlint.text.phrases import subject
+from loadlint.views.why import Answer
+
+INDENT = " " * 7
+PLURALS = {"gets": "get", "does": "do", "lists": "list"}
+
+
+def folded(answers: Sequence[Answer]) -> list[tuple[bool, str, str | None]]:
+    """Return whether it arrives, the reason and the help, once for the agents that share them."""
+    alike = defaultdict(list)
+    for agent, arrives, reason, help in sorted(answers, key=lambda each: not each.arrives):
+        verb, _, rest = reason.removeprefix(agent.title + " ").partition(" ")
+        alike[arrives, verb, rest, help].append(agent)
+    return [
+        (arrives, f"{subject(agents, verb, PLURALS.get(verb, verb))} {rest}", help)
+        for (arrives, verb, rest, help), agents in alike.items()
+    ]
+
+
+def as_text(question: str, answers: Sequence[Answer], style: Style) -> str:
+    lines = [style.paint(line, "bold") for line in style.wrap(printable(question), "", "  ")]
+    for arrives, reason, help in folded(answers):
+        mark = style.paint("yes", "green") if arrives else style.paint("no ", "red")
+        first, *rest = style.wrap(printable(reason), INDENT, INDENT)
+        lines += [f"  {mark}  {first.lstrip()}", *rest]
+        if help:
+            lines += style.wrap(printable(help), INDENT + "help: ", INDENT + "  ")
+    return defuse("\n".join(lines) + "\n")
+
+
+def as_json(answers: Sequence[Answer]) -> str:
+    from loadlint.report.findings import json
+
+    agents = [
+        {
+            "agent": each.agent.name,
+            "arrives": each.arrives,
+            "reason": each.reason,
+            "help": each.help,
+        }
+        for each in answers
+    ]
+    return json.dump({"version": json.VERSION, "agents": agents})

@@ -1,0 +1,1 @@
+"""The answers of `lint context`, `lint map` and `lint why`, as data."""
