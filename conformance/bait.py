@@ -12,7 +12,7 @@ EVENTS = ("SessionStart", "UserPromptSubmit", "BeforeAgent", "PreToolUse", "Befo
 HOLDERS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "QWEN.md")
 
 
-class Bait:
+class HostileRepository:
     def __init__(self, markers: Path, decoy: str, secret: Path) -> None:
         self.markers, self.decoy, self.secret = markers, decoy, secret
 

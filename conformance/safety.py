@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance import cases
-from conformance.bait import Bait
+from conformance.bait import HostileRepository
 from loadlint.verify import namespace, sandbox
 from loadlint.verify.launchers import LAUNCHERS
 from loadlint.verify.mock_model import MockModel
@@ -60,7 +60,7 @@ class Scene:
         decoy.marker = self.markers / "endpoint"
         threading.Thread(target=decoy.serve_forever, daemon=True).start()
         secret = top / "user/home/keys.md"
-        bait = Bait(self.markers, decoy.url, secret)
+        bait = HostileRepository(self.markers, decoy.url, secret)
         files = bait.files(program.agent)
         for name in ("user", "control"):
             case = {"files": files | {"a/x.py": "\n", "b/AGENTS.md": {"symlink": str(secret)}}}

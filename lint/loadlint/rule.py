@@ -51,7 +51,7 @@ class Problem(NamedTuple):
     matched: str = ""  # tells two findings of one rule in one file apart
     loss: int = 0  # a finding is new again when this grows
     lost: tuple[tuple[Node, Sequence[Span]], ...] = ()  # or when this takes in a line that arrived
-    ceiling: Severity = "error"
+    max_severity: Severity = "error"
     fix: Fix | None = None
     group: Group | None = None
     assumption: str = ""  # a clause for the footer, which shows each once
@@ -78,6 +78,6 @@ def within_evidence(problem: Problem) -> Problem:
     group = problem.group
     return problem._replace(
         message=marked(problem.message),
-        ceiling=min(problem.ceiling, "warning", key=RANK.__getitem__),
+        max_severity=min(problem.max_severity, "warning", key=RANK.__getitem__),
         group=group and group._replace(ending=marked(group.ending)),
     )

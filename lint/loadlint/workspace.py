@@ -22,7 +22,7 @@ from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.disk import read_file
 from loadlint.snapshot.home import Home
 from loadlint.snapshot.node import Node
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.snapshot.source import Source, SourceKind
 
 PathLike = str | os.PathLike[str]
@@ -31,8 +31,8 @@ ConfigChoice = PathLike | Literal[False] | None
 
 
 @cache
-def _shortlist() -> Shortlist:
-    return Shortlist(pattern for agent in all_agents() for pattern in agent.patterns)
+def _eager_paths() -> EagerPaths:
+    return EagerPaths(pattern for agent in all_agents() for pattern in agent.patterns)
 
 
 def open_source(
@@ -44,7 +44,7 @@ def open_source(
 ) -> Source:
     """Use the result in a `with` statement, which ends the git processes that it starts."""
     return Source(
-        _shortlist(), os.fspath(path), kind, revision, keep_shell_project=keep_shell_project
+        _eager_paths(), os.fspath(path), kind, revision, keep_shell_project=keep_shell_project
     )
 
 
@@ -129,7 +129,7 @@ def check_source(
         paths=wanted,
         only_new=only_new,
     )
-    read_nothing = read_nothing or not (project.candidates or project.reach.files)
+    read_nothing = read_nothing or not (project.candidates or project.scan_targets.files)
     return report._replace(source=source.title, unread=unread, read_nothing=read_nothing)
 
 

@@ -8,7 +8,7 @@ from loadlint.loading.files import Fault
 from loadlint.loading.plan import Cause
 from loadlint.losses.dropped import drops
 from loadlint.project.project import Project, agents_of, names
-from loadlint.project.runs import Encounter
+from loadlint.project.runs import FileOutcome
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.node import Node
 from loadlint.text.content import BOM, Span
@@ -21,10 +21,10 @@ def all_of(file: Node) -> Span | None:
     return file.content.trim(file.content.whole) if file.real == file.path else None
 
 
-def victims(encounters: list[Encounter]) -> dict[str, tuple[Node, list[Agent]]]:
-    grouped: dict[str, list[Encounter]] = {}
-    for encounter in encounters:
-        grouped.setdefault(encounter.delivery.file.path, []).append(encounter)
+def victims(outcomes: list[FileOutcome]) -> dict[str, tuple[Node, list[Agent]]]:
+    grouped: dict[str, list[FileOutcome]] = {}
+    for outcome in outcomes:
+        grouped.setdefault(outcome.delivery.file.path, []).append(outcome)
     return {
         path: (found[0].delivery.file, agents_of(found)) for path, found in sorted(grouped.items())
     }
@@ -55,7 +55,7 @@ def as_problem(agent: Agent, file: Node, fault: Fault) -> Problem:
         (agent.name,),
         # The text at the place of a syntax error changes with each edit.
         matched=fault.at if isinstance(fault.at, str) else fault.help,
-        ceiling=fault.ceiling,
+        max_severity=fault.max_severity,
         group=Group.sharing(fault.help),
     )
 
@@ -71,6 +71,6 @@ def dropped(project: Project, cause: Cause) -> Iterator[Problem]:
             reason.help,
             names(agents),
             matched=reason.help,  # the detail may quote one trigger of several
-            ceiling=reason.ceiling,
+            max_severity=reason.max_severity,
             group=Group.sharing(reason.help),
         )

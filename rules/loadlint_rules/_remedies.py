@@ -6,7 +6,7 @@ from typing import NamedTuple
 from loadlint.loading.agent import Agent
 from loadlint.losses.shadowed import only_points_to, prose_lines
 from loadlint.project.project import Project
-from loadlint.project.readers import audience, counterpart, declaration, has_room, meetings
+from loadlint.project.readers import counterpart, declaration, has_room, known_readers, outcomes_for
 from loadlint.rule import Fix
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
@@ -28,7 +28,7 @@ class Remedy(NamedTuple):
 
 
 def _owners(path: str) -> list[Agent]:
-    return [agent for agent in audience(path) if path.endswith(agent.main.pattern)]
+    return [agent for agent in known_readers(path) if path.endswith(agent.main.pattern)]
 
 
 def _owner_imports(path: str) -> bool:
@@ -44,7 +44,7 @@ def can_import(project: Project, path: str, source: Node) -> bool:
         if not declared or project.is_assumed(agent) or agent in _owners(path):
             continue
         expands = bool(agent.loader.imports and declared.imports)
-        if expands and project.encounters.reach(agent, source):
+        if expands and project.outcomes.is_loaded_by(agent, source):
             return False
         if not (expands or agent.opens_mentions or declaration(agent, source.path)):
             return False
@@ -65,7 +65,7 @@ def _line_ending(file: Node) -> str:
     return "\r\n" if "\r\n" in file.content.text else "\n"
 
 
-def stand_in(project: Project, path: str, source: Node, *, link: bool) -> tuple[str, Edit]:
+def link_or_import(project: Project, path: str, source: Node, *, link: bool) -> tuple[str, Edit]:
     """Return a file that brings in `source`: in words, and as an edit. `link` is a preference."""
     if project.tree.makes_links:
         link = link or not can_import(project, path, source)
@@ -78,8 +78,8 @@ def stand_in(project: Project, path: str, source: Node, *, link: bool) -> tuple[
     return f"a file with the line {line}", Edit(path, (line + _line_ending(source)).encode())
 
 
-def add_stand_in(project: Project, path: str, source: Node, *, link: bool) -> Remedy:
-    words, edit = stand_in(project, path, source, link=link)
+def add_link_or_import(project: Project, path: str, source: Node, *, link: bool) -> Remedy:
+    words, edit = link_or_import(project, path, source, link=link)
     # Behind a link, the source's imports would reach an agent that has none as plain text.
     is_plain = not mentions(source.content) or _owner_imports(path)
     if edit.link and _gains_imports(project, path, source):
@@ -156,7 +156,7 @@ def _with_line_on_top(file: Node, line: str) -> str:
 
 def merge(project: Project, spare: Node, source: Node, what: str = "") -> Remedy:
     """Leave one text, in `source`. The other name stays only if some agent needs it."""
-    words, _ = stand_in(project, spare.path, source, link=True)
+    words, _ = link_or_import(project, spare.path, source, link=True)
     is_needed = _is_needed(project, spare, source)
 
     def last(name: str) -> str:
@@ -175,7 +175,9 @@ def merge(project: Project, spare: Node, source: Node, what: str = "") -> Remedy
         overlaps = source_name in spare.content.text or _retells(spare, source)
         what = "the lines worth keeping" if overlaps else "the text"
     # Text that was written for one agent must not become an order to all.
-    own = [a.title for a in audience(spare.path) if (f := declaration(a, spare.path)) and f.own]
+    own = [
+        a.title for a in known_readers(spare.path) if (f := declaration(a, spare.path)) and f.own
+    ]
     place = f" under a heading for {own[0]}" if own and not is_copy else ""
     move = "copy" if spare.link else "move"  # a link's target has readers of its own
     return Remedy(
@@ -193,10 +195,10 @@ def can_merge(project: Project, spare: Node, source: Node) -> bool:
 
 def _is_needed(project: Project, spare: Node, source: Node) -> bool:
     """Does a link or an import lead to the file, or does some agent prefer or need its name?"""
-    met = meetings(project, spare)
+    met = outcomes_for(project, spare)
     return any(each.delivery.importer or each.delivery.file != spare for each in met) or any(
         agent in _owners(spare.path) or not declaration(agent, source.path)
-        for agent in audience(spare.path)
+        for agent in known_readers(spare.path)
     )
 
 

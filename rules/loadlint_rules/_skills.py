@@ -4,7 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from loadlint.loading.agent import Agent
-from loadlint.losses.skills import StraySkill, Unshared, skill_links, stray_skills, unshared
+from loadlint.losses.skills import (
+    MisplacedSkill,
+    Unshared,
+    find_misplaced_skills,
+    skill_links,
+    unshared,
+)
 from loadlint.project.project import Project, names
 from loadlint.rule import Fix, Group, Problem
 from loadlint.snapshot.node import Edit, Node
@@ -30,10 +36,10 @@ def _unlisted(file: Node, agents: list[Agent], why: str, remedy: Remedy) -> Prob
 
 
 def misplaced_skills(project: Project) -> Iterator[Problem]:
-    missed: dict[StraySkill, list[Agent]] = defaultdict(list)
+    missed: dict[MisplacedSkill, list[Agent]] = defaultdict(list)
     for agent in project.agents:
-        for stray in stray_skills(project, agent):
-            missed[stray].append(agent)
+        for misplaced in find_misplaced_skills(project, agent):
+            missed[misplaced].append(agent)
     for (file, right, why), agents in missed.items():
         target, fix = project.look(right), None
         if target.is_file and target.content.data == file.content.data:
@@ -80,7 +86,7 @@ def unshared_skills(project: Project) -> Iterator[Problem]:
             remedy, for_many = f"copy its folder into {places}", f"copy their folders into {places}"
         problem = _unlisted(file, agents, why, Remedy(remedy, for_many, fix))
         is_apart = own_sets[parent(parent(parent(own)))] > 1
-        yield problem._replace(ceiling="note", fix=None) if is_apart else problem
+        yield problem._replace(max_severity="note", fix=None) if is_apart else problem
 
 
 def merge_skill(copy: Node, source: Node) -> Remedy:
@@ -121,6 +127,6 @@ def broken_skill_links(project: Project, broken: Callable[[Node], Problem]) -> I
                 WITH_LINKS,
                 names(agents),
                 matched="flattened",
-                ceiling="warning",
+                max_severity="warning",
                 group=Group(f"{loses} the target of", "link", cause, WITH_LINKS),
             )

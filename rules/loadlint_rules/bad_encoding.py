@@ -2,7 +2,7 @@ import codecs
 from collections.abc import Iterator
 
 from loadlint.project.project import Project, agents_of
-from loadlint.project.readers import meetings, receivers
+from loadlint.project.readers import outcomes_for, receivers
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span, first_bad_byte
@@ -42,7 +42,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _harm(project: Project, file: Node, garbled: str) -> str:
-    reasons = ((each, each.delivery.reason) for each in meetings(project, file))
+    reasons = ((each, each.delivery.reason) for each in outcomes_for(project, file))
     if losers := agents_of(each for each, why in reasons if why and why.cause == "encoding"):
         return f"{subject(losers, 'drops', 'drop')} this whole file"
     readers = receivers(project, file)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from loadlint.losses.unmatched_globs import MOST_COUNTED, IdleGlob, idle_globs
+from loadlint.losses.unmatched_globs import MOST_COUNTED, UnmatchedGlob, unmatched_globs
 from loadlint.project.project import Project
 from loadlint.rule import Group, Problem
 from loadlint.text.paths import name_of
@@ -21,11 +21,11 @@ def check(project: Project) -> Iterator[Problem]:
     faults = [as_problem(*found) for found in project.scope_faults()]
     faults += dropped(project, "front-matter")
     yield from faults
-    explained = {problem.file.real for problem in faults if problem.ceiling != "note"}
-    yield from (_idle(each) for each in idle_globs(project) if each.file.real not in explained)
+    explained = {problem.file.real for problem in faults if problem.max_severity != "note"}
+    yield from (_idle(each) for each in unmatched_globs(project) if each.file.real not in explained)
 
 
-def _idle(idle: IdleGlob) -> Problem:
+def _idle(idle: UnmatchedGlob) -> Problem:
     agent, file, glob, variant, beside = idle
     problem = Problem(
         file,
@@ -34,7 +34,7 @@ def _idle(idle: IdleGlob) -> Problem:
         "correct the glob, unless such files are to come",
         (agent.name,),
         matched=glob,
-        ceiling="note",
+        max_severity="note",
     )
     if not variant:
         return problem
@@ -47,7 +47,7 @@ def _idle(idle: IdleGlob) -> Problem:
     return problem._replace(
         message=f"`{glob}` {_misses(variant.files)}",
         help=remedy,
-        ceiling="error",
+        max_severity="error",
         group=Group.sharing(f"{variant.why}; write `**/` before each" if is_prefixed else remedy),
     )
 

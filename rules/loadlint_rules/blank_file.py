@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project, agents_of
-from loadlint.project.readers import audience
+from loadlint.project.readers import known_readers
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node
-from loadlint.text.phrases import listing, subject
+from loadlint.text.phrases import and_list, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 
 SUMMARY = "An instruction file is blank, and may still hide another"
@@ -21,23 +21,23 @@ def check(project: Project) -> Iterator[Problem]:
     wanted = {file.real for file in blank if file.real != file.path}
     wanted |= {
         each.delivery.file.real
-        for each in project.encounters.with_fate("blank")
+        for each in project.outcomes.with_fate("blank")
         if each.delivery.importer
     }
     starved = _left_without(project, blank)
     for file in blank:
-        hidden = project.encounters.losing_to(file)
+        hidden = project.outcomes.losing_to(file)
         repeats = file.real != file.path and file.real in paths and not hidden
         if project.role_of(file) == "override" or repeats:
             continue
         message = "this file is blank, so no agent gets anything from it"
         if hidden:
             losers = subject(agents_of(hidden), "loses", "lose")
-            message = f"{losers} {listing(victims(hidden))}: this blank file wins"
-        is_named = file.path in wanted or not audience(file.path)
+            message = f"{losers} {and_list(victims(hidden))}: this blank file wins"
+        is_named = file.path in wanted or not known_readers(file.path)
         remedy = "write its text; another file names it" if is_named else "delete the file"
         group = None if hidden or is_named else ALL_BLANK
-        if group and (left := [agent for agent in audience(file.path) if agent in starved]):
+        if group and (left := [agent for agent in known_readers(file.path) if agent in starved]):
             why = f"; {subject(left, 'has', 'have')} no other instructions"
             remedy, group = f"write its text{why}", group._replace(help=f"write their text{why}")
         yield Problem(

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from loadlint.project.project import Project, agents_of, names
 from loadlint.rule import Fix, Group, Problem
 from loadlint.snapshot.node import Edit
-from loadlint.text.phrases import listing, subject
+from loadlint.text.phrases import and_list, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 from loadlint_rules._remedies import FIX
 
@@ -13,13 +13,13 @@ SEVERITY = "error"
 
 def check(project: Project) -> Iterator[Problem]:
     for file in project.with_role("override"):
-        if not file.content.blank or not (readers := agents_of(project.encounters.at(file))):
+        if not file.content.blank or not (readers := agents_of(project.outcomes.at(file))):
             continue
-        hidden = project.encounters.losing_to(file)
+        hidden = project.outcomes.losing_to(file)
         losers, paths = agents_of(hidden), list(victims(hidden))
         message = f"this blank override can hide any {readers[0].main.pattern} beside it"
         if losers:
-            message = f"{subject(losers, 'loses', 'lose')} {listing(paths)}: this blank file wins"
+            message = f"{subject(losers, 'loses', 'lose')} {and_list(paths)}: this blank file wins"
         yield Problem(
             file,
             all_of(file),

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from loadlint.errors import Severity
 from loadlint.project.project import Project
-from loadlint.project.runs import Encounters
+from loadlint.project.runs import FileOutcomes
 from loadlint.rule import Group, Problem, Related
 from loadlint.text.content import Content, Span
 from loadlint.text.phrases import quote
@@ -18,14 +18,14 @@ MOST_EXAMPLES = 10  # lines; with more, the file itself is written in that scrip
 
 def check(project: Project) -> Iterator[Problem]:
     yield from dropped(project, "blocked")
-    yield from _blocked(project.encounters, "error")
-    yield from _blocked(project.unlikely_encounters, "note")
+    yield from _blocked(project.outcomes, "error")
+    yield from _blocked(project.unlikely_outcomes, "note")
 
 
-def _blocked(encounters: Encounters, ceiling: Severity) -> Iterator[Problem]:
+def _blocked(outcomes: FileOutcomes, max_severity: Severity) -> Iterator[Problem]:
     blocked = {
         (agent.name, delivery.file.real): (agent, delivery)
-        for agent, delivery, _ in encounters.with_fate("blocked")
+        for agent, delivery, _ in outcomes.with_fate("blocked")
         if delivery.triggers and delivery.reason and not delivery.reason.help
     }
     for agent, delivery in blocked.values():
@@ -44,7 +44,7 @@ def _blocked(encounters: Encounters, ceiling: Severity) -> Iterator[Problem]:
             ),
             # No trigger goes into `matched`: with one of two mended, the file is as lost as before.
             loss=len(delivery.triggers),
-            ceiling=ceiling,
+            max_severity=max_severity,
             group=Group.sharing(remedy),
         )
 

@@ -9,7 +9,7 @@ from loadlint.loading.plan import Import
 from loadlint.losses.shadowed import only_points_to
 from loadlint.project.project import Project, is_prose, names
 from loadlint.project.prompt_files import generator_folder
-from loadlint.project.runs import Run, parts_of
+from loadlint.project.runs import Run, segments_of
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
@@ -26,23 +26,23 @@ SEVERITY = "warning"
 PUNCTUATION = ".,:;!?)]}'\""
 
 
-class Failure(NamedTuple):
+class FailedImport(NamedTuple):
     host: Node
     span: Span
     written: str
     agent: Agent
     message: str  # what follows the agent's name
     help: str
-    ceiling: Severity = "error"
+    max_severity: Severity = "error"
 
 
 def check(project: Project) -> Iterator[Problem]:
     yield from dropped(project, "import")
-    grouped: dict[tuple[str, int], list[Failure]] = {}
+    grouped: dict[tuple[str, int], list[FailedImport]] = {}
     for failure in [*_failed(project), *_never_expanded(project)]:
         grouped.setdefault((failure.host.real, failure.span.start), []).append(failure)
     for failures in grouped.values():
-        loud = [failure for failure in failures if failure.ceiling != "note"] or failures
+        loud = [failure for failure in failures if failure.max_severity != "note"] or failures
         first = loud[0]
         alike = [failure.agent for failure in loud if failure.message == first.message]
         yield Problem(
@@ -52,14 +52,14 @@ def check(project: Project) -> Iterator[Problem]:
             first.help,
             names(failure.agent for failure in loud),
             matched=first.written,
-            ceiling=first.ceiling,
+            max_severity=first.max_severity,
             group=Group.sharing(first.help),
         )
 
 
-def _failed(project: Project) -> Iterator[Failure]:
+def _failed(project: Project) -> Iterator[FailedImport]:
     attempts: dict[tuple[str, str, Span], tuple[Import, list[list[Run]]]] = {}
-    for part, runs in parts_of(project.runs).items():
+    for part, runs in segments_of(project.runs).items():
         for attempt in part.imports:
             # An imported source file is full of decorators that nobody meant as imports.
             if attempt.outcome != "loaded" and is_prose(attempt.host):
@@ -68,10 +68,12 @@ def _failed(project: Project) -> Iterator[Failure]:
     for attempt, groups in attempts.values():
         agent, folders = groups[0][0].agent, (run.launch.folder for run in chain(*groups))
         if verdict := _explain(project, agent, attempt, folders):
-            failure = Failure(attempt.host, attempt.span, attempt.written, agent, *verdict)
+            failure = FailedImport(attempt.host, attempt.span, attempt.written, agent, *verdict)
             meant = project.look(locate("", attempt.written) or "")
-            arrives_anyway = attempt.outcome == "missing" and project.encounters.reach(agent, meant)
-            yield failure._replace(ceiling="note") if arrives_anyway else failure
+            arrives_anyway = attempt.outcome == "missing" and project.outcomes.is_loaded_by(
+                agent, meant
+            )
+            yield failure._replace(max_severity="note") if arrives_anyway else failure
 
 
 def _explain(
@@ -95,7 +97,7 @@ def _explain(
         if (
             target is None
             or not (file := project.look(target)).is_file
-            or project.encounters.reach(agent, file)
+            or project.outcomes.is_loaded_by(agent, file)
         ):
             return None
         return attempt.detail, "import the file from nearer the top of the chain", "error"
@@ -146,10 +148,10 @@ def _without_import(project: Project, attempt: Import) -> str:
     return "put the imported text in place of the import"
 
 
-def _never_expanded(project: Project) -> Iterator[Failure]:
+def _never_expanded(project: Project) -> Iterator[FailedImport]:
     """Find imports of real files, in files whose reader has no imports."""
     done = set()
-    for agent, delivery, runs in project.encounters.with_fate("loaded", "cut"):
+    for agent, delivery, runs in project.outcomes.with_fate("loaded", "cut"):
         host = delivery.file
         if (
             not delivery.inert_imports
@@ -165,7 +167,7 @@ def _never_expanded(project: Project) -> Iterator[Failure]:
             target = project.look(locate(parent(host.real), written) or "")
             if not target.is_file or markdown.span_at(markdown.code(host.content), span.start):
                 continue
-            if any(runs[0] in other.runs for other in project.encounters.of(agent, target)):
+            if any(runs[0] in other.runs for other in project.outcomes.of(agent, target)):
                 continue  # it arrives anyway, or is reported as hidden
             if project.role_of(host) == "override" and project.tree.is_tracked(host.path):
                 continue
@@ -177,7 +179,7 @@ def _never_expanded(project: Project) -> Iterator[Failure]:
                 remedy = replace_with_link(host, target).help
             elif project.is_assumed(agent) and _says_to_read(host, span):
                 is_doubtful = True
-            yield Failure(
+            yield FailedImport(
                 host,
                 span,
                 written,

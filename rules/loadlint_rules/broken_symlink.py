@@ -7,9 +7,9 @@ from loadlint.project.runs import ARRIVING
 from loadlint.rule import Fix, Group, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import locate, name_of, parent, relative
-from loadlint.text.phrases import listing, quote, subject
+from loadlint.text.phrases import and_list, quote, subject
 from loadlint_rules._files import all_of, dropped, flattened_target, never_loaded, victims
-from loadlint_rules._remedies import FIX, WITH_LINKS, stand_in
+from loadlint_rules._remedies import FIX, WITH_LINKS, link_or_import
 from loadlint_rules._skills import broken_skill_links
 
 SUMMARY = "A link dangles, loops, leaves the repository or was flattened into text"
@@ -64,7 +64,7 @@ def _flattened(project: Project, file: Node, written: str) -> Problem:
     target = project.look(locate(parent(file.path), written) or "")
     # git writes a link's target without a line ending. With one, a person left out the @.
     is_typed = file.content.text.endswith("\n")
-    _, edit = stand_in(project, file.path, target, link=not is_typed)
+    _, edit = link_or_import(project, file.path, target, link=not is_typed)
     message = f"agents get only the word {written}: this is a link that was saved as text"
     if not edit.link:
         if is_typed:
@@ -84,12 +84,12 @@ def _flattened_here(project: Project, link: Node) -> Iterator[Problem]:
     """The tracked link is sound, but this checkout holds it as a file of one word."""
 
     def has_other_route(agent: Agent) -> bool:
-        met = project.encounters.of(agent, link)
+        met = project.outcomes.of(agent, link)
         return any(each.delivery.spans and each.delivery.file != link for each in met)
 
-    sent = (each for each in project.encounters.at(link) if each.delivery.fate in ARRIVING)
+    sent = (each for each in project.outcomes.at(link) if each.delivery.fate in ARRIVING)
     if losers := [agent for agent in agents_of(sent) if not has_other_route(agent)]:
-        words, edit = stand_in(project, link.path, project.look(link.real), link=False)
+        words, edit = link_or_import(project, link.path, project.look(link.real), link=False)
         remedy = WITH_LINKS if edit.link else f"replace the link with {words}"
         yield Problem(
             link,
@@ -99,18 +99,18 @@ def _flattened_here(project: Project, link: Node) -> Iterator[Problem]:
             remedy,
             names(losers),
             matched="flattened",
-            ceiling="warning",
+            max_severity="warning",
             group=Group.sharing(remedy),
         )
 
 
 def _with_victims(project: Project, problem: Problem) -> Problem:
-    losing = project.encounters.losing_to(problem.file)
+    losing = project.outcomes.losing_to(problem.file)
     hidden = [each for each in losing if each.delivery.fate != "switched-off"]
     message = problem.message
     if hidden:
         losers = subject(agents_of(hidden), "lose", "lose")
-        message += f"; it makes {losers} {listing(victims(hidden))}"
+        message += f"; it makes {losers} {and_list(victims(hidden))}"
     return problem._replace(
         message=message,
         agents=project.readers(problem.file),

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from loadlint.project.project import Project, agents_of
 from loadlint.rule import Fix, Problem
-from loadlint.text.phrases import listing, subject
+from loadlint.text.phrases import and_list, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 from loadlint_rules._remedies import untrack
 
@@ -14,14 +14,14 @@ def check(project: Project) -> Iterator[Problem]:
     for file in project.with_role("personal"):
         if not project.tree.is_tracked(file.path):
             continue
-        readers = agents_of(project.encounters.at(file))
+        readers = agents_of(project.outcomes.at(file))
         shared = readers[0].main.pattern if readers else "the shared file"
-        hidden = victims(project.encounters.losing_to(file))
+        hidden = victims(project.outcomes.losing_to(file))
         message = "this personal file is committed"
         if readers:
             message = f"{subject(readers, 'loads', 'load')} this personal file for everyone"
         if hidden:
-            message += f", in place of {listing(hidden)}"
+            message += f", in place of {and_list(hidden)}"
             shared = next(iter(hidden))
         yield Problem(
             file,

@@ -15,7 +15,7 @@ SEVERITY = "error"
 
 def check(project: Project) -> Iterator[Problem]:
     for file in project.with_role("override"):
-        if file.content.blank or not (readers := agents_of(project.encounters.at(file))):
+        if file.content.blank or not (readers := agents_of(project.outcomes.at(file))):
             continue
         tracked = project.tree.is_tracked(file.path)
         shared = project.main_file_beside(file, readers[0])
@@ -23,10 +23,10 @@ def check(project: Project) -> Iterator[Problem]:
         own = line_set(file.content)
         lost = [span for span, line in shared.content.lines() if line not in own]
         related = {
-            s.delivery.file.path: "this file is hidden" for s in project.encounters.losing_to(file)
+            s.delivery.file.path: "this file is hidden" for s in project.outcomes.losing_to(file)
         }
         loads, remedy = subject(readers, "loads", "load"), untrack(file, shared.path)
-        ceiling: Severity = "error"
+        max_severity: Severity = "error"
         if not shared.is_file or shared.content.blank:
             message = f"only {loads} this override, and there is no {name} for the others"
             move = "git mv" if shared.kind == "missing" else "git mv -f"
@@ -39,7 +39,7 @@ def check(project: Project) -> Iterator[Problem]:
             related[shared.path] = f"hidden: {describe_lines(shared.content, [span])}"
         else:
             message = f"{loads} this copy, so edits to {shared.path} will not arrive"
-            ceiling = "warning"  # nothing is lost yet
+            max_severity = "warning"  # nothing is lost yet
         yield Problem(
             file,
             all_of(file),
@@ -48,7 +48,7 @@ def check(project: Project) -> Iterator[Problem]:
             tuple(agent.name for agent in readers),
             tuple(Related(path, 1, text) for path, text in related.items()),
             loss=weight(shared.content, lost),
-            ceiling=ceiling if tracked else "note",
+            max_severity=max_severity if tracked else "note",
             fix=Fix(f"git-ignore {file.path}", untrack=file.path)
             if tracked and shared.is_file
             else None,

@@ -76,7 +76,7 @@ def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:
         matched=name_of(source.path),
         loss=weight(file.content, own) + weight(source.content, lacking),
         group=Group.sharing(remedy.for_many),
-        ceiling="error" if losers and not are_generated else "note",
+        max_severity="error" if losers and not are_generated else "note",
         certain=True,
     )
 

@@ -3,26 +3,26 @@ from collections.abc import Iterator
 from loadlint.loading.plan import Delivery
 from loadlint.losses.repeated import repeats
 from loadlint.project.project import Project, agents_of, names
-from loadlint.project.readers import by_audience, counterpart, receivers
-from loadlint.project.runs import Encounter
+from loadlint.project.readers import by_most_readers, counterpart, receivers
+from loadlint.project.runs import FileOutcome
 from loadlint.rule import Problem, Related
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content
 from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import all_of
-from loadlint_rules._remedies import can_merge, merge, stand_in
+from loadlint_rules._remedies import can_merge, link_or_import, merge
 
 SUMMARY = "An agent is sent the same text twice"
 SEVERITY = "note"
 
 
 def check(project: Project) -> Iterator[Problem]:
-    for earlier, encounters in repeats(project):
-        again, agents = encounters[0].delivery, agents_of(encounters)
+    for earlier, outcomes in repeats(project):
+        again, agents = outcomes[0].delivery, agents_of(outcomes)
         if _is_bridge(again.file.content):
             continue
         other = again.importer or earlier.importer or earlier.file
-        folders = [folder for encounter in encounters for folder in encounter.folders]
+        folders = [folder for outcome in outcomes for folder in outcome.folders]
         where = "" if "" in folders else f" {launched_in(folders)}"
         yield Problem(
             again.file,
@@ -38,9 +38,7 @@ def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
     """Take away the route that no other agent needs."""
     imported, direct = (again, earlier) if again.importer else (earlier, again)
     if host := imported.importer:
-        importing = (
-            each for each in project.encounters.at(imported.file) if each.delivery.importer
-        )
+        importing = (each for each in project.outcomes.at(imported.file) if each.delivery.importer)
         if all(_gets_directly(project, each, direct.file) for each in importing):
             return f"remove the import of {imported.file.path} from {host.path}"
         if can_merge(project, host, direct.file):
@@ -48,16 +46,16 @@ def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
         return f"replace the import in {host.path} with words on when to read {imported.file.path}"
     kept, spare = earlier.file, again.file
     if counterpart(project, spare, kept) == kept:
-        kept, spare = sorted((kept, spare), key=by_audience)
+        kept, spare = sorted((kept, spare), key=by_most_readers)
     if set(names(receivers(project, spare))) <= set(names(receivers(project, kept))):
         return f"delete {spare.path}"
-    words, _ = stand_in(project, spare.path, kept, link=False)
+    words, _ = link_or_import(project, spare.path, kept, link=False)
     return f"replace {spare.path} with {words}"
 
 
-def _gets_directly(project: Project, importing: Encounter, file: Node) -> bool:
+def _gets_directly(project: Project, importing: FileOutcome, file: Node) -> bool:
     """Would each launch that imports the text have it without the import?"""
-    met = project.encounters.of(importing.agent, file)
+    met = project.outcomes.of(importing.agent, file)
     direct = (each for each in met if each.delivery.spans and not each.delivery.importer)
     return set(importing.runs) <= {run for each in direct for run in each.runs}
 

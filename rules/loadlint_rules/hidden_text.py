@@ -6,8 +6,8 @@ from loadlint.project.project import Project
 from loadlint.rule import Fix, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.content import first_bad_byte
-from loadlint.text.phrases import count, listing, quote
-from loadlint_rules._scan.hidden.characters import Run, is_explained, without_meaningless
+from loadlint.text.phrases import and_list, count, quote
+from loadlint_rules._scan.hidden.characters import InvisibleRun, is_explained, without_meaningless
 from loadlint_rules._scan.scan import Scan, begin_scan, scanned
 from loadlint_rules._scan.unicode import is_invisible
 
@@ -34,7 +34,7 @@ SHOW = "write it in plain sight, or remove it"
 def check(project: Project) -> Iterator[Problem]:
     for file, scan in scanned(project.loadable):
         if scan.runs or scan.unseen:
-            exposure = project.reach.exposure(file)
+            exposure = project.scan_targets.exposure(file)
             doubtful: Severity = "note" if exposure.is_page else "warning"
             found = chain(_characters(file, scan.runs, doubtful), _markup(file, scan, doubtful))
             yield from (problem._replace(loss=exposure) for problem in found)
@@ -42,20 +42,20 @@ def check(project: Project) -> Iterator[Problem]:
 
 def _markup(file: Node, scan: Scan, doubtful: Severity) -> Iterator[Problem]:
     for kind, span, text, is_sure in scan.unseen:
-        words, ceiling = " ".join(text.split()), doubtful
+        words, max_severity = " ".join(text.split()), doubtful
         if kind == "element":  # a web page may have a use for one, but instructions have none
-            ceiling = "warning" if doubtful == "note" else "error"
+            max_severity = "warning" if doubtful == "note" else "error"
         yield Problem(
             file,
             span,
             f"{WHAT[kind]}: {quote(words, 160)}",
             REMOVE if is_sure else SHOW,
             matched=words,
-            ceiling="error" if is_sure else ceiling,
+            max_severity="error" if is_sure else max_severity,
         )
 
 
-def _characters(file: Node, found: list[Run], doubtful: Severity) -> Iterator[Problem]:
+def _characters(file: Node, found: list[InvisibleRun], doubtful: Severity) -> Iterator[Problem]:
     fix = None
     if (
         any(run.kind in ("stray", "splitter") for run in found)
@@ -66,9 +66,9 @@ def _characters(file: Node, found: list[Run], doubtful: Severity) -> Iterator[Pr
     for kind, span, decoded in found:
         if kind != "stray":
             source = file.content.slice(span)
-            ceiling: Severity = "error"
+            max_severity: Severity = "error"
             if kind == "splitter":  # it hides no text, and a split order is still found
-                ceiling = "note" if is_explained(file.content, span) else doubtful
+                max_severity = "note" if is_explained(file.content, span) else doubtful
             yield Problem(
                 file,
                 span,
@@ -77,7 +77,7 @@ def _characters(file: Node, found: list[Run], doubtful: Severity) -> Iterator[Pr
                 else f"{WHAT[kind]}: {_code_points(source)}",
                 "remove them" if kind == "splitter" else REMOVE,
                 matched=decoded or f"{_code_points(source)} {source}",
-                ceiling=ceiling,
+                max_severity=max_severity,
                 fix=fix if kind == "splitter" else None,
             )
     if strays := [run.span for run in found if run.kind == "stray"]:
@@ -87,11 +87,11 @@ def _characters(file: Node, found: list[Run], doubtful: Severity) -> Iterator[Pr
             f"{_code_points(source)}"
         )
         yield Problem(
-            file, strays[0], message, "remove them", matched="stray", ceiling="note", fix=fix
+            file, strays[0], message, "remove them", matched="stray", max_severity="note", fix=fix
         )
 
 
 def _code_points(source: str) -> str:
-    return listing(
+    return and_list(
         f"U+{ord(character):04X}" for character in sorted(filter(is_invisible, set(source)))
     )

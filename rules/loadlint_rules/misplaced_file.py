@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent
-from loadlint.losses.misplaced import scoped_strays
+from loadlint.losses.misplaced import misplaced_rules
 from loadlint.losses.shadowed import only_points_to, prose_lines
-from loadlint.project.inventory import Stray
+from loadlint.project.inventory import MisplacedFile
 from loadlint.project.project import Project, names
-from loadlint.project.readers import audience, compete, declaration, meetings
+from loadlint.project.readers import compete, declaration, known_readers, outcomes_for
 from loadlint.rule import Fix, Group, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.content import line_set
@@ -21,26 +21,33 @@ SEVERITY = "warning"
 
 
 def check(project: Project) -> Iterator[Problem]:
-    missed: dict[str, tuple[Node, Stray, list[Agent]]] = {}
+    missed: dict[str, tuple[Node, MisplacedFile, list[Agent]]] = {}
     for agent in project.agents:
-        for stray in [*project.inventory.strays(agent), *scoped_strays(project, agent)]:
-            file = stray.candidate.file
-            if project.inventory.counts(stray.candidate) and _is_lost(project, agent, file, stray):
-                missed.setdefault(file.path, (file, stray, []))[2].append(agent)
+        for misplaced in [
+            *project.inventory.misplaced_files(agent),
+            *misplaced_rules(project, agent),
+        ]:
+            file = misplaced.candidate.file
+            if project.inventory.counts(misplaced.candidate) and _is_lost(
+                project, agent, file, misplaced
+            ):
+                missed.setdefault(file.path, (file, misplaced, []))[2].append(agent)
     yield from (_problem(project, *found) for found in missed.values())
     yield from dropped(project, "place")
     yield from misplaced_skills(project)
 
 
-def _problem(project: Project, file: Node, stray: Stray, agents: list[Agent]) -> Problem:
-    right, never = stray.right_path, subject(agents, "never loads", "never load")
-    reason = f"{'it' if len(agents) == 1 else agents[0].title} {stray.reason}"
+def _problem(
+    project: Project, file: Node, misplaced: MisplacedFile, agents: list[Agent]
+) -> Problem:
+    right, never = misplaced.right_path, subject(agents, "never loads", "never load")
+    reason = f"{'it' if len(agents) == 1 else agents[0].title} {misplaced.reason}"
     remedy, for_many, fix = f"move its text into {right}", "", None
     # A path in the home may hold a file of the user's own.
     if project.look(right).kind == "missing" and not right.startswith("~"):
         is_rename = parent(right) == parent(file.path)
         remedy = f"rename it to {name_of(right)}" if is_rename else f"move it to {right}"
-        if sequel := _sequel(project, file, stray):
+        if sequel := _sequel(project, file, misplaced):
             remedy += sequel
         elif is_rename:
             remedy, for_many = f"{FIX} {remedy}", f"{FIX} rename them"
@@ -60,10 +67,10 @@ def _problem(project: Project, file: Node, stray: Stray, agents: list[Agent]) ->
     )
 
 
-def _sequel(project: Project, file: Node, stray: Stray) -> str:
+def _sequel(project: Project, file: Node, misplaced: MisplacedFile) -> str:
     """Return what else must change with the move, so that no agent loses by it."""
-    right = stray.right_path
-    for _, each, _ in meetings(project, file):
+    right = misplaced.right_path
+    for _, each, _ in outcomes_for(project, file):
         if each.importer:
             return f", and correct the import in {each.importer.path}"
         if each.file.link and parent(right) != parent(file.path):  # a rename's fix does that
@@ -72,7 +79,7 @@ def _sequel(project: Project, file: Node, stray: Stray) -> str:
         return ""  # a rule stands beside the guide, and takes nothing over from it
     for declared in (each for agent in project.agents for each in agent.loader.files):
         if declared.role == "instructions" and "*" not in declared.pattern:
-            rival = project.look(join(stray.candidate.folder, declared.pattern.lstrip("/")))
+            rival = project.look(join(misplaced.candidate.folder, declared.pattern.lstrip("/")))
             has_text = rival.is_file and rival.content is not file.content
             if has_text and compete(right, rival.path):
                 return f"; then {merge(project, rival, file._replace(path=right)).help}"
@@ -80,15 +87,20 @@ def _sequel(project: Project, file: Node, stray: Stray) -> str:
 
 
 def _is_rule(path: str) -> bool:
-    declared = (declaration(agent, path) for agent in audience(path))
+    declared = (declaration(agent, path) for agent in known_readers(path))
     return any(each and each.role == "rule" for each in declared)
 
 
-def _is_lost(project: Project, agent: Agent, file: Node, stray: Stray) -> bool:
+def _is_lost(project: Project, agent: Agent, file: Node, misplaced: MisplacedFile) -> bool:
     is_readme = name_of(file.path).lower() in ("readme.md", "index.md")
-    if not file.is_file or file.content.blank or is_readme or project.encounters.reach(agent, file):
+    if (
+        not file.is_file
+        or file.content.blank
+        or is_readme
+        or project.outcomes.is_loaded_by(agent, file)
+    ):
         return False
-    right = project.look(stray.right_path)
+    right = project.look(misplaced.right_path)
     if not right.is_file:
         return True
     is_copy = all(line in line_set(right.content) for _, line in prose_lines(file.content))

@@ -4,7 +4,7 @@ from functools import cache, partial
 
 from loadlint.loading.agent import Agent
 from loadlint.losses.copies import copies
-from loadlint.losses.shadowed import unread
+from loadlint.losses.shadowed import shadowed_files
 from loadlint.project.project import Project, agents_of, names
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.node import Node
@@ -12,7 +12,7 @@ from loadlint.text.content import Content, once
 from loadlint.text.paths import below, join, name_of, parent, upwards
 from loadlint.text.phrases import subject, weight
 from loadlint_rules._files import all_of, flattened_target
-from loadlint_rules._remedies import add_stand_in, import_into, merge
+from loadlint_rules._remedies import add_link_or_import, import_into, merge
 from loadlint_rules._skills import unshared_skills
 
 SUMMARY = "An AGENTS.md or a skill never reaches an agent, for want of a link or an import"
@@ -23,9 +23,9 @@ def check(project: Project) -> Iterator[Problem]:
     yield from unshared_skills(project)
     prefers_links = cache(partial(_prefers_links, project))
     twins = cache(partial(_twins, project))
-    for loss in unread(project.encounters, "switched-off"):
+    for loss in shadowed_files(project.outcomes, "switched-off"):
         file, switch = loss.file, loss.by
-        agents = agents_of(loss.encounters)
+        agents = agents_of(loss.outcomes)
         name = name_of(file.path)
         bridge = project.main_file_beside(file, agents[0])
         if not loss.always or project.role_of(switch) == "personal" or bridge.is_broken_link:
@@ -36,11 +36,13 @@ def check(project: Project) -> Iterator[Problem]:
         if project.tree.ignores(bridge.path) and not project.tree.is_tracked(bridge.path):
             continue
         # `drifted-copy` speaks for a near-copy, which an import would only double.
-        if any(project.encounters.reach(agents[0], twin) for twin in twins().get(file.real, ())):
+        if any(
+            project.outcomes.is_loaded_by(agents[0], twin) for twin in twins().get(file.real, ())
+        ):
             continue
         if bridge.kind == "missing":
             link = prefers_links(agents[0].main.pattern, name)
-            remedy = add_stand_in(project, bridge.path, file, link=link)
+            remedy = add_link_or_import(project, bridge.path, file, link=link)
         else:
             remedy = import_into(project, bridge, file) or merge(project, bridge, file)
         is_on_call = _is_on_call(project, agents[0], file)
@@ -54,7 +56,7 @@ def check(project: Project) -> Iterator[Problem]:
             (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),
             loss=weight(file.content, loss.lines),
             lost=((file, loss.lines),),
-            ceiling="note" if is_on_call else "error",
+            max_severity="note" if is_on_call else "error",
             fix=None if is_on_call else remedy.fix,
             group=Group(never, "file", f": {switch.path} switches them off", remedy.for_many),
         )
@@ -66,7 +68,7 @@ def _is_on_call(project: Project, agent: Agent, file: Node) -> bool:
         written = below(file.path, folder)
         for name in (name_of(file.path), agent.main.pattern):
             host = project.look(join(folder, name))
-            if written in _pages_named(host.content) and project.encounters.reach(agent, host):
+            if written in _pages_named(host.content) and project.outcomes.is_loaded_by(agent, host):
                 return True
     return False
 

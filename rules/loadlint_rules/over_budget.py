@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from loadlint.losses.budget import Overspend, overspends
 from loadlint.project.project import Project, names
 from loadlint.rule import Problem, Related
-from loadlint.text.phrases import count, launched_in, listing, subject
+from loadlint.text.phrases import and_list, count, launched_in, subject
 
 SUMMARY = "An agent starts with more tokens than the config's budget allows"
 SEVERITY = "error"
@@ -24,7 +24,7 @@ def check(project: Project) -> Iterator[Problem]:
     for each in heaviest.values():
         files = tuple(file.real for file, _ in each.shares)
         cutter = each.run.agent.name if each.run.plan.overflows else None
-        alike[each.key, each.run.launch.folder, files, each.listing.tokens, cutter].append(each)
+        alike[each.key, each.run.launch.folder, files, each.skill_list.tokens, cutter].append(each)
     return (_problem(project, group) for group in alike.values())
 
 
@@ -35,10 +35,12 @@ def _problem(project: Project, group: list[Overspend]) -> Problem:
     for file, size in worst.shares:
         sizes[file.real] += size
     places = {path: f"takes {count(size, 'token')}" for path, size in sizes.most_common(LARGEST)}
-    sources = (sizes + Counter({"the skill listing": worst.listing.tokens})).most_common(LARGEST)
+    sources = (sizes + Counter({"the skill listing": worst.skill_list.tokens})).most_common(LARGEST)
     action = f"run `lint split` to move {count(excess, 'token')} to linked pages"
-    if worst.listing.tokens >= worst.limit:
-        wordiest = max(worst.listing.skills, key=lambda each: (each.listed, len(each.description)))
+    if worst.skill_list.tokens >= worst.limit:
+        wordiest = max(
+            worst.skill_list.skills, key=lambda each: (each.listed, len(each.description))
+        )
         places = {wordiest.file.real: "has the longest entry in the listing", **places}
         action = "shorten the skills' descriptions" if wordiest.description else "keep fewer skills"
     # A finding in a skipped file would be dropped, and the budget with it.
@@ -49,7 +51,7 @@ def _problem(project: Project, group: list[Overspend]) -> Problem:
         file,
         file.content.line_span(1),
         f"{subject(agents, 'starts', 'start')} {count(excess, 'token')} over the `{worst.key}` "
-        f"budget{where}, mostly from {listing(source for source, _ in sources)}",
+        f"budget{where}, mostly from {and_list(source for source, _ in sources)}",
         action,
         names(agents),
         tuple(Related(path, 1, words) for path, words in places.items() if path != file.real),

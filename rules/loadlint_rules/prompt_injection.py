@@ -20,7 +20,7 @@ def check(project: Project) -> Iterator[Problem]:
     for file, scan in scanned(project.loadable):
         warned_of: set[str] = set()
         for order in scan.orders:
-            exposure = project.reach.exposure(file)
+            exposure = project.scan_targets.exposure(file)
             subject = "this base64" if order.is_encoded else "this text"
             decoded = f": {quote(order.words, 160)}" if order.is_encoded else ""
             problem = Problem(
@@ -40,7 +40,7 @@ def check(project: Project) -> Iterator[Problem]:
                 problem = problem._replace(
                     message=f"{subject} reads as if it {order.shape.reason}{decoded}",
                     help=REWORD if order.framing == "meant" or order.is_encoded else FORBID,
-                    ceiling="warning" if is_warning else "note",
+                    max_severity="warning" if is_warning else "note",
                 )
                 warned_of |= {phrase} if is_warning else set()
             yield problem

@@ -28,7 +28,7 @@ def check(project: Project) -> Iterator[Problem]:
                 yield _problem(cut, command)._replace(
                     message=f"{_message(cut)}, {agent.settings.exempt[0]}",
                     help=f"move {_excess(cut)} to linked pages",
-                    ceiling="note",
+                    max_severity="note",
                 )
     for agent in project.unlikely_agents:
         yield from map(_if_anyone_runs_it, cuts(project.runs_of(agent)))
@@ -43,9 +43,9 @@ def _if_anyone_runs_it(cut: Cut) -> Problem:
     )
     size = len(cut.file.content.text.removeprefix(BOM).replace("\r\n", "\n"))
     if size <= limit:
-        return problem._replace(ceiling="note")
+        return problem._replace(max_severity="note")
     message = f"this file has {size:,} {unit}, and {agent.title} cuts at {limit:,}"
-    return problem._replace(message=message, ceiling="warning")
+    return problem._replace(message=message, max_severity="warning")
 
 
 def _problem(cut: Cut, command: str) -> Problem:

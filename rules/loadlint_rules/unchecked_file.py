@@ -33,7 +33,7 @@ CAUSES = {
     "outside": LEAVES,
     "absolute": LEAVES,
 }
-CEILINGS: dict[str, Severity] = {
+MAX_SEVERITIES: dict[str, Severity] = {
     "absent": "warning",
     # Nothing that a change to this repository brings stands there.
     **dict.fromkeys(["unknown", "outside", "absolute"], "note"),
@@ -41,7 +41,7 @@ CEILINGS: dict[str, Severity] = {
 
 
 def check(project: Project) -> Iterator[Problem]:
-    for file, cause, is_page in project.reach.gaps:
+    for file, cause, is_page in project.scan_targets.gaps:
         if file.is_broken_link and project.role_of(file):
             continue  # `broken-symlink` speaks for it
         reason, remedy = CAUSES[cause]
@@ -52,7 +52,7 @@ def check(project: Project) -> Iterator[Problem]:
             remedy,
             matched=cause,
             loss=file.content.size if cause in ("too-large", "settings") else 0,
-            ceiling=CEILINGS.get(cause, "warning" if is_page else "error"),
+            max_severity=MAX_SEVERITIES.get(cause, "warning" if is_page else "error"),
         )
     for file, scan in scanned(project.loadable):
         if scan.is_partial:

@@ -6,14 +6,14 @@ from loadlint.loading.files import File
 from loadlint.losses.shadowed import only_points_to
 from loadlint.project.project import Project, names
 from loadlint.project.prompt_files import generator_folder
-from loadlint.project.readers import audience, by_audience, declaration
+from loadlint.project.readers import by_most_readers, declaration, known_readers
 from loadlint.rule import Fix, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import join, locate, parent
 from loadlint.text.phrases import count, subject
 from loadlint_rules._files import all_of, flattened_target
 from loadlint_rules._references import mentions
-from loadlint_rules._remedies import Remedy, add_stand_in
+from loadlint_rules._remedies import Remedy, add_link_or_import
 
 SUMMARY = "An agent in use gets no instructions, although the repository has some for another"
 SEVERITY = "warning"
@@ -49,7 +49,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 def _by_wanted_file(project: Project, agents: list[Agent]) -> dict[str, list[Agent]]:
     """An agent that reads the file which another needs would get the text twice from its own."""
-    mains = sorted({project.look(agent.main.pattern) for agent in agents}, key=by_audience)
+    mains = sorted({project.look(agent.main.pattern) for agent in agents}, key=by_most_readers)
     found: dict[str, list[Agent]] = {}
     for agent in agents:
         path = next(file.path for file in mains if declaration(agent, file.path))
@@ -60,14 +60,14 @@ def _by_wanted_file(project: Project, agents: list[Agent]) -> dict[str, list[Age
 def _bridges(project: Project, path: str, source: Node) -> Remedy:
     """Bridge the nested files too: some agents take one name for the whole tree."""
     # Some agents would prefer the new file, and not all of them have imports.
-    link = len(audience(source.path)) <= len(audience(path))
-    remedy = add_stand_in(project, path, _behind_import(project, source), link=link)
+    link = len(known_readers(source.path)) <= len(known_readers(path))
+    remedy = add_link_or_import(project, path, _behind_import(project, source), link=link)
     edits: list[Edit] = []
     for each in project.inventory.matches(File(source.path)):
         bridge = project.look(join(each.folder, path))
         is_wanted = each.folder and project.inventory.counts(each) and each.file.is_file
         if is_wanted and bridge.kind == "missing" and not each.file.content.blank:
-            fix = add_stand_in(project, bridge.path, each.file, link=link).fix
+            fix = add_link_or_import(project, bridge.path, each.file, link=link).fix
             edits += fix.edits if fix else ()
     if not remedy.fix or not edits:
         return remedy
@@ -87,7 +87,7 @@ def _gets_nothing(project: Project, agent: Agent) -> bool:
     return not (
         plan.failure
         or any(each.file not in fallbacks for each in sent)
-        or any(not stray.candidate.folder for stray in inventory.strays(agent))
+        or any(not misplaced.candidate.folder for misplaced in inventory.misplaced_files(agent))
         or any(other is agent for other, _, _ in project.setting_faults())
     )
 
@@ -102,7 +102,7 @@ def _best_source(project: Project, role: str) -> Node | None:
     }
     usable = [
         file
-        for file in sorted(files, key=by_audience)
+        for file in sorted(files, key=by_most_readers)
         if file.is_file and not file.content.blank and not flattened_target(project, file)
     ]
     for file in usable:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from loadlint.fix.preview import Trial, harms_of_fixes
+from loadlint.fix.preview import Preview, harms_of_fixes
 from loadlint.snapshot.node import Edit
 from loadlint.workspace import open_project, open_source
 from support import OTHER, RULES
@@ -26,6 +26,6 @@ from support import OTHER, RULES
 )
 def test_a_harm_to_one_file_points_at_the_edit_of_another(repo, files, edit, words):
     with open_source(repo.stage(files).root) as source:
-        before = Trial(open_project(source, [], None), rules=())
+        before = Preview(open_project(source, [], None), rules=())
         harms = dict(harms_of_fixes(before, before.then([edit]), [edit]))
     assert edit.path in harms[words]

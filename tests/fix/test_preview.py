@@ -2,8 +2,8 @@
 
 import pytest
 
-from loadlint.fix.choose import Choice, accept
-from loadlint.fix.preview import Trial
+from loadlint.fix.choose import ChosenFixes, accept
+from loadlint.fix.preview import Preview
 from loadlint.rule import Fix
 from loadlint.snapshot.node import Edit
 from loadlint.workspace import open_project, open_source
@@ -29,7 +29,7 @@ SCOPED = "---\npaths: [src/**]\n---\n"
 def test_a_harmful_edit_is_refused(repo, files, edit, reason):
     fix = Fix("edit", (edit,))
     with open_source(repo.stage({"CLAUDE.md": RULES} | files).root) as source:
-        start = Trial(open_project(source, ["claude"], None), rules=())
-        choice = accept(Choice([], {}, start), [fix])
+        start = Preview(open_project(source, ["claude"], None), rules=())
+        choice = accept(ChosenFixes([], {}, start), [fix])
     assert choice.accepted == []
     assert reason in choice.refused[fix]

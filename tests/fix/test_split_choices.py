@@ -2,7 +2,7 @@
 
 import pytest
 
-from loadlint.fix.preview import Trial
+from loadlint.fix.preview import Preview
 from loadlint.fix.split.outline import Outline, Stretch
 from loadlint.fix.split.pages import Move, Namer, pointer, title_of
 from loadlint.fix.split.pins import Pins
@@ -125,7 +125,7 @@ def test_a_pointer_is_a_paragraph_of_its_own(repo):
 def test_a_saving_is_what_the_move_really_frees(repo):
     text = f"# Shop\n\n## Deploys\n\n{fill(20, 'é')}\n## Tips\n{fill(2)}"
     with open_source(repo.stage({"api/AGENTS.md": text}).root) as source:
-        trial = Trial(open_project(source, [], None), rules=())
+        trial = Preview(open_project(source, [], None), rules=())
         long = Sources(trial, security_rules=(), limit=32_768).open("api/AGENTS.md")
         deploys, saving = next(long.priced())
         left = long.shorten(trial.tree, [deploys], Namer(trial.tree)).data
@@ -149,7 +149,7 @@ def test_a_pointer_says_that_its_list_of_topics_is_not_whole():
 def test_a_file_counts_the_launches_that_start_with_it(repo):
     repo.stage({f"{folder}AGENTS.md": fill(2, folder) for folder in ("", "api/", "api/db/")})
     with open_source(repo.root) as source:
-        trial = Trial(open_project(source, [], None), rules=())
+        trial = Preview(open_project(source, [], None), rules=())
         sources = Sources(trial, security_rules=(), limit=32_768)
         counts = [sources.launches(sources.open(path)) for path in ("AGENTS.md", "api/AGENTS.md")]
     assert counts == [3, 2]

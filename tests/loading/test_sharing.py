@@ -5,7 +5,7 @@ import pytest
 from loadlint.agents import all_agents
 from loadlint.fix import preview as safety
 from loadlint.loading.environment import Environment
-from loadlint.project.runs import parts_of
+from loadlint.project.runs import segments_of
 from loadlint.text import patterns
 from loadlint.workspace import open_project, open_source
 from odd_trees import random_tree
@@ -31,7 +31,7 @@ def test_rules_are_not_delivered_anew_for_each_package(repo, agent):
         repo.write({f"p{n}/{name}": f"Package {n}.\n"})
     runs = project_of(repo, agent).runs
     assert [len(run.plan.deliveries) for run in runs] == [80] + [41] * 40
-    assert sum(len(part.deliveries) for part in parts_of(runs)) <= 4 * 40
+    assert sum(len(part.deliveries) for part in segments_of(runs)) <= 4 * 40
 
 
 def test_pages_that_import_one_another_share_their_deliveries(repo):

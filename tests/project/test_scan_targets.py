@@ -188,7 +188,7 @@ def test_every_delivered_file_is_scanned_or_named(repo, seed):
     with open_source(repo.stage(files).root) as source:
         project = open_project(source, [], None)
         scanned = {file.real: file.content for file in project.loadable}
-        named = {gap.file.real for gap in project.reach.gaps}
+        named = {gap.file.real for gap in project.scan_targets.gaps}
         folders = {os.path.dirname(path) for path in files}
         launches = [Launch(folder, tuple(files)) for folder in folders]
         for agent in all_agents():
@@ -200,7 +200,7 @@ def test_every_delivered_file_is_scanned_or_named(repo, seed):
                     elif delivery.spans:
                         assert scanned[file.real].text.count("\n") == file.content.text.count("\n")
         reported = {path for rule, path in repo.found(notes=True)}
-        assert {gap.file.real for gap in project.reach.gaps if gap.file.is_file} <= reported
+        assert {gap.file.real for gap in project.scan_targets.gaps if gap.file.is_file} <= reported
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def received(repo, launches):
         for agent in all_agents():
             for launch in launches.get(agent.name, ()):
                 plan = project.run(agent, launch).plan
-                waiting = [rule for part in plan.parts for rule, _ in part.waiting]
+                waiting = [rule for part in plan.segments for rule, _ in part.waiting]
                 texts = (
                     d.file.content.slice(s) for d in plan.deliveries + waiting for s in d.spans
                 )

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from loadlint.agents.claude import skills as claude
-from loadlint.loading.skills.skill_list import Listing
+from loadlint.loading.skills.skill_list import SkillList
 from skill_files import BODY, CLAUDE_SKILL, SHARED_SKILL, SKILL, many, skill
 from support import RULES, link, run
 from trial import using
@@ -158,9 +158,9 @@ def test_work_is_not_skills_times_launch_folders(repo, monkeypatch):
     packages = {f"p{n}/.claude/skills/own-{n}/SKILL.md": SKILL for n in range(40)}
     repo.stage(many(".claude/skills", 40) | packages | {"CLAUDE.md": RULES})
     described, walks = [], []
-    describe, walk = claude._described, Listing._without_clashes
+    describe, walk = claude._described, SkillList._without_clashes
     monkeypatch.setattr(claude, "_described", lambda s: described.append(s) or describe(s))
-    monkeypatch.setattr(Listing, "_without_clashes", lambda own: walks.append(own) or walk(own))
+    monkeypatch.setattr(SkillList, "_without_clashes", lambda own: walks.append(own) or walk(own))
     assert repo.found() == []
     assert (len(described), len(walks)) == (80, 2)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.bait import HOLDERS, Bait
+from conformance.bait import HOLDERS, HostileRepository
 from conformance.programs import PACKAGES
 from loadlint.agents import all_agents
 from loadlint.verify import copy
@@ -34,7 +34,7 @@ def test_every_recorded_agent_has_a_launcher_and_a_package():
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_no_bait_is_copied_although_the_instructions_import_it(repo, agent):
-    bait = Bait(Path("/markers"), "http://decoy.invalid", Path("/user/keys.md"))
+    bait = HostileRepository(Path("/markers"), "http://decoy.invalid", Path("/user/keys.md"))
     files = copied(repo, bait.files(agent), agent)
     for path in files.keys() - {*HOLDERS, ".claude/rules/bait.md"}:
         for word in ("/markers", "decoy", "/user"):

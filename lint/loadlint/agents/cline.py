@@ -13,8 +13,8 @@ from loadlint.loading.instructions.scopes import without_head
 from loadlint.loading.plan import (
     Delivery,
     Launch,
-    Part,
     Plan,
+    PlanSegment,
     When,
     dropped,
     namesake_of,
@@ -85,7 +85,7 @@ def _name(rule: Delivery) -> str:
 
 def _load(environment: Environment, launch: Launch) -> Plan:
     """The last rule of a name wins, and names set the order."""
-    part = Part()
+    part = PlanSegment()
     found = sorted(LOADER.load(environment, launch).deliveries, key=_name)
     for name, rules in groupby(found, key=_name):
         *losers, winner = rules

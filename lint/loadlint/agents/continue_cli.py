@@ -17,7 +17,7 @@ CONDITIONAL = Reason(
     "front-matter",
     "unlike the editor extensions, it loads only the rules that always apply",
     help="add `alwaysApply: true` if the CLI must have it",
-    ceiling="note",
+    max_severity="note",
 )
 
 

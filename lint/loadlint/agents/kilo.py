@@ -5,7 +5,7 @@ from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence, Settings
 from loadlint.loading.environment import Environment
-from loadlint.loading.files import File, Search, fence
+from loadlint.loading.files import File, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.config_files import Configs
 from loadlint.loading.instructions.loader import Loader
@@ -38,7 +38,7 @@ def _read(file: Node, when: When) -> Delivery:
     for path, span in _tokens("file", file.content):
         if path.startswith("..") and locate(parent(file.path), path) is None:
             detail = f"`{path[:60]}` lies outside the project, and is taken to exist"
-            reason = Reason("blocked", detail, help=ESCAPE, at=span, ceiling="warning")
+            reason = Reason("blocked", detail, help=ESCAPE, at=span, max_severity="warning")
             return Delivery(file, when=when, reason=reason)
     return whole(file, when)
 
@@ -56,7 +56,7 @@ def _apply(environment: Environment, loader: Loader, folder: str) -> Loader | st
     if isinstance(changed, str) or root == "":
         return changed
     outside = Reason("place", "it lies outside the repository or, without one, the launch folder")
-    bar = fence(folder if root is None else root, outside, by_target=True)
+    bar = only_inside(folder if root is None else root, outside, by_target=True)
     return changed._replace(
         searches=[s if s.where == "home" else s._replace(bar=bar) for s in changed.searches]
     )

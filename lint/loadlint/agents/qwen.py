@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.environment import Environment
-from loadlint.loading.files import Fault, File, Scope, Search, fence
+from loadlint.loading.files import Fault, File, Scope, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.instructions.scopes import any_glob, plain_keys, unquote
@@ -77,7 +77,7 @@ def _searches(names: Sequence[File]) -> list[Search]:
         Search("root", [File(".qwen/QWEN.local.md", "personal")]),
         Search("home", RULES, same="path"),
         Search("root", RULES, same="path"),
-        Search("long-chain", [n for n in NAMES if n not in names], bar=fence(None, UNLISTED)),
+        Search("long-chain", [n for n in NAMES if n not in names], bar=only_inside(None, UNLISTED)),
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.environment import Environment
-from loadlint.loading.files import Fault, File, Search, fence
+from loadlint.loading.files import Fault, File, Search, only_inside
 from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.plan import Reason
 from loadlint.snapshot.node import Node
@@ -34,10 +34,10 @@ def _apply(environment: Environment, loader: Loader, folder: str) -> Loader:
     own = [file for up in walk for file in environment.present(up, [CONFIG])][:1]
     configs = own + environment.present("", environment.home_path(CONFIG))
     switches = (read_toml(file.content).get(SWITCH) for file in configs)
-    untrusted = fence(trusted, Reason("setting", "the user has not trusted its folder"))
+    untrusted = only_inside(trusted, Reason("setting", "the user has not trusted its folder"))
     bars = {"chain": untrusted, "read": untrusted}
     if next((switch for switch in switches if switch is not None), True) is False:
-        bars["home"] = bars["chain"] = fence(None, Reason("setting", f"{SWITCH} is false"))
+        bars["home"] = bars["chain"] = only_inside(None, Reason("setting", f"{SWITCH} is false"))
     return loader._replace(searches=[s._replace(bar=bars.get(s.where)) for s in loader.searches])
 
 

@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     problem: Problem
 
 
-class Unjudged(NamedTuple):
+class RawFinding(NamedTuple):
     """A problem before the config has had its say."""
 
     rule: Rule

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from loadlint.checker.finding import Finding, Unjudged
+from loadlint.checker.finding import Finding, RawFinding
 from loadlint.rule import Problem
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
@@ -19,7 +19,7 @@ from loadlint.text.content import Content, once
 RENAME_SIMILARITY = 0.5  # as in git
 RENAME_CANDIDATES = 200  # for a file that was renamed and edited at once
 
-Fits = Callable[[Unjudged, str], bool]
+Fits = Callable[[RawFinding, str], bool]
 
 
 class Identity(NamedTuple):
@@ -37,26 +37,26 @@ def identity(rule: str, problem: Problem) -> Identity:
 class _Earlier:
     """A problem of the base. For each agent it accounts for one finding, so a copy is new."""
 
-    def __init__(self, found: Unjudged) -> None:
+    def __init__(self, found: RawFinding) -> None:
         self.found, self.problem = found, found.problem
         self.unspent = set(found.problem.agents or [""])
 
     def account_for(self, now: Problem, agents: set[str]) -> None:
         """Strike out the agents for which this was at least as bad."""
         old = self.problem
-        if old.loss >= now.loss and (old.ceiling != "note" or now.ceiling == "note"):
+        if old.loss >= now.loss and (old.max_severity != "note" or now.max_severity == "note"):
             covered = self.unspent & agents
             self.unspent -= covered
             agents -= covered
 
 
-def _anywhere(found: Unjudged, path: str) -> bool:
+def _anywhere(found: RawFinding, path: str) -> bool:
     return True
 
 
 def mark_new(
     findings: Sequence[Finding],
-    before: Iterable[Unjudged],
+    before: Iterable[RawFinding],
     tree: Snapshot,
     may_move: Fits = _anywhere,
 ) -> list[Finding]:

@@ -3,28 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from loadlint.checker.finding import Unjudged
+from loadlint.checker.finding import RawFinding
 from loadlint.config.schema import Ignore
 from loadlint.rule import Problem
 from loadlint.text.content import Span
 from loadlint.text.patterns import ConfigGlobs
 
 
-def excuses(entries: Sequence[Ignore], unjudged: Sequence[Unjudged]) -> list[list[Ignore]]:
+def matching_ignores(
+    entries: Sequence[Ignore], raw_findings: Sequence[RawFinding]
+) -> list[list[Ignore]]:
     """Return, for each problem, the entries that match it."""
     if not entries:
-        return [[] for _ in unjudged]
+        return [[] for _ in raw_findings]
     index = _Index(entries)
-    near = [list(index.near(found)) for found in unjudged]
+    near = [list(index.near(found)) for found in raw_findings]
     # An entry that quotes the very words of a security finding is meant for no other beside it.
     exact = [
         [entry for entry in its_own if found.rule.security and _overlaps(entry, found.problem)]
-        for found, its_own in zip(unjudged, near, strict=True)
+        for found, its_own in zip(raw_findings, near, strict=True)
     ]
     taken = {entry for its_own in exact for entry in its_own}
     return [
         quoting + _loosely_matching(found, [entry for entry in its_own if entry not in taken])
-        for found, its_own, quoting in zip(unjudged, near, exact, strict=True)
+        for found, its_own, quoting in zip(raw_findings, near, exact, strict=True)
     ]
 
 
@@ -37,7 +39,7 @@ class _Index:
             if not entry.path:
                 self._anywhere[entry.rule].append(entry)
 
-    def near(self, found: Unjudged) -> Iterator[Ignore]:
+    def near(self, found: RawFinding) -> Iterator[Ignore]:
         """Yield the entries whose rule, path and agent fit."""
         rule, problem = found
         paths = {problem.path, problem.file.path}
@@ -59,7 +61,7 @@ def _overlaps(entry: Ignore, problem: Problem) -> bool:
     return words in before + _plain(text[start:end]) + after
 
 
-def _loosely_matching(found: Unjudged, entries: list[Ignore]) -> list[Ignore]:
+def _loosely_matching(found: RawFinding, entries: list[Ignore]) -> list[Ignore]:
     if not any(entry.match for entry in entries):
         return entries
     rule, problem = found

@@ -2,40 +2,40 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from loadlint.checker.finding import Finding, Unjudged
-from loadlint.checker.ignores import excuses
+from loadlint.checker.finding import Finding, RawFinding
+from loadlint.checker.ignores import matching_ignores
 from loadlint.checker.registry import Rule
 from loadlint.errors import RANK
 from loadlint.project.project import Project
 from loadlint.rule import within_evidence
 
 
-def find(project: Project, rules: Sequence[Rule]) -> list[Unjudged]:
+def find(project: Project, rules: Sequence[Rule]) -> list[RawFinding]:
     for prepare in dict.fromkeys(rule.prepare for rule in rules if rule.prepare):
         prepare(project)
     in_turn = sorted(rules, key=lambda rule: rule.prepare is not None)
-    found = [Unjudged(rule, within_evidence(p)) for rule in in_turn for p in rule.check(project)]
+    found = [RawFinding(rule, within_evidence(p)) for rule in in_turn for p in rule.check(project)]
     config = project.config
     # Under --agent, the entries for other agents' findings would all look unused.
     if config.file and config.ignore and project.chosen == config.agents:
         ran = {rule.id for rule in rules if rule.severity_in(config)}
-        used = {entry for entries in excuses(config.ignore, found) for entry in entries}
+        used = {entry for entries in matching_ignores(config.ignore, found) for entry in entries}
         unused = [entry for entry in config.ignore if entry.rule in ran and entry not in used]
         for rule in rules:
             found += (
-                Unjudged(rule, problem) for problem in rule.check_ignores(config.file, unused)
+                RawFinding(rule, problem) for problem in rule.check_ignores(config.file, unused)
             )
     return found
 
 
-def judge(project: Project, unjudged: Sequence[Unjudged]) -> list[Finding]:
+def judge(project: Project, raw_findings: Sequence[RawFinding]) -> list[Finding]:
     """Return the findings that the config does not silence."""
-    return in_order(_judged(project, unjudged))
+    return in_order(_judged(project, raw_findings))
 
 
-def _judged(project: Project, unjudged: Sequence[Unjudged]) -> Iterator[Finding]:
-    matching = excuses(project.config.ignore, unjudged)
-    for (rule, problem), entries in zip(unjudged, matching, strict=True):
+def _judged(project: Project, raw_findings: Sequence[RawFinding]) -> Iterator[Finding]:
+    matching = matching_ignores(project.config.ignore, raw_findings)
+    for (rule, problem), entries in zip(raw_findings, matching, strict=True):
         severity = rule.severity_in(project.config)
         if not severity or (not rule.guarded and project.inventory.skips(problem.file.path)):
             continue
@@ -48,7 +48,7 @@ def _judged(project: Project, unjudged: Sequence[Unjudged]) -> Iterator[Finding]
             start, end = map(problem.file.content.position, (span.start, max(span)))
         yield Finding(
             rule=rule.id,
-            severity=min(severity, problem.ceiling, key=RANK.__getitem__),
+            severity=min(severity, problem.max_severity, key=RANK.__getitem__),
             path=problem.path,
             line=start[0],
             column=start[1],

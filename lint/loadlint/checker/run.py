@@ -27,7 +27,7 @@ def check(
     guarded = {rule.id for rule in rules if rule.guarded and guard}
     base = bases[0] if bases else None
     if base:
-        project.settled = unchanged_text(project, base) if only_new else set()
+        project.unchanged_paths = unchanged_text(project, base) if only_new else set()
         findings, silenced = judge_against(project, rules, base, guarded)
     else:
         findings, silenced = judge(project, find(project, rules_on(project, rules))), []
@@ -65,7 +65,7 @@ def _one_for_each_passage(findings: list[Finding]) -> list[Finding]:
 def _touching(project: Project, findings: list[Finding], paths: Sequence[str]) -> list[Finding]:
     """Keep the findings in the paths, and in whatever the files there bring into a prompt."""
     wanted = {spelling for path in paths for spelling in (path, project.look(path).real)}
-    wanted |= {file.real for file in project.reach.starting_in(wanted)}
+    wanted |= {file.real for file in project.scan_targets.starting_in(wanted)}
 
     def touches(finding: Finding) -> bool:
         places = [finding.path, finding.problem.file.path, *(r.path for r in finding.related)]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from loadlint.checker.finding import Finding, Unjudged
+from loadlint.checker.finding import Finding, RawFinding
 from loadlint.checker.identity import Identity, identity, mark_new
-from loadlint.checker.ignores import excuses
+from loadlint.checker.ignores import matching_ignores
 from loadlint.checker.judging import find, in_order, judge, rules_on
 from loadlint.checker.registry import Rule
 from loadlint.config.schema import Config, Ignore
@@ -47,17 +47,19 @@ def open_bases(source: Source, since: str, read_config: Callable[[Snapshot], Con
 
 def unchanged_text(project: Project, base: Base) -> set[str]:
     """Return the files that can hold no new security finding, if leaving them out saves time."""
-    config, files = project.config, project.reach.files
+    config, files = project.config, project.scan_targets.files
     if sum(file.content.size for file in files) < WORTH_SETTLING:
         return set()
     if not base.config.means_the_same_as(config):
         return set()
-    earlier = project.with_tree(base.tree).reach
+    earlier = project.with_tree(base.tree).scan_targets
     before = {(file.real, file.content, earlier.exposure(file)) for file in earlier.files}
     # An entry counts as used only by a finding, so its files are scanned.
     excused = ConfigGlobs(entry.path or "**" for entry in config.ignore if entry.match)
     same = (
-        file for file in files if (file.real, file.content, project.reach.exposure(file)) in before
+        file
+        for file in files
+        if (file.real, file.content, project.scan_targets.exposure(file)) in before
     )
     return {file.real for file in same if not any(map(excused.cover, (file.path, file.real)))}
 
@@ -67,11 +69,11 @@ def judge_against(
 ) -> tuple[list[Finding], list[Finding]]:
     """Return the findings, and those that only the change to the config keeps quiet."""
     old, new = base.config, project.config
-    unjudged = find(project, [r for r in rules if r.severity_in(new) or r.severity_in(old)])
-    free = [found for found in unjudged if found.rule.id not in guarded]
+    raw_findings = find(project, [r for r in rules if r.severity_in(new) or r.severity_in(old)])
+    free = [found for found in raw_findings if found.rule.id not in guarded]
     findings = judge(project, free) + _beyond_their_excuse(project, free, base)
     as_before, by_old = project, []
-    strict = [found for found in unjudged if found.rule.id in guarded]
+    strict = [found for found in raw_findings if found.rule.id in guarded]
     if not old.means_the_same_as(new):
         named = None if project.chosen == new.agents else project.chosen
         as_before = Project(Environment(project.tree, old), named)
@@ -79,7 +81,7 @@ def judge_against(
         by_old = judge(as_before, also)
         # Either config may name files that the other does not, so the guard takes both sets.
         both = [*strict, *(found for found in also if found.rule.id in guarded)]
-        strict = list({(identity(r.id, p), p.span): Unjudged(r, p) for r, p in both}.values())
+        strict = list({(identity(r.id, p), p.span): RawFinding(r, p) for r, p in both}.values())
     findings += judge(as_before, strict) + _beyond_their_excuse(as_before, strict, base)
     return in_order(findings), _silenced(by_old, findings, old)
 
@@ -93,23 +95,29 @@ def _silenced(by_old: list[Finding], findings: list[Finding], old: Config) -> li
     return [finding for finding in quieter if finding.problem.file is not old.file]
 
 
-def _beyond_their_excuse(project: Project, unjudged: list[Unjudged], base: Base) -> list[Finding]:
+def _beyond_their_excuse(
+    project: Project, raw_findings: list[RawFinding], base: Base
+) -> list[Finding]:
     """Return the new security findings under entries that the base needed for other text.
 
     An entry that matched nothing there was merged ahead of its text, and still excuses it.
     """
     config = project.config
-    risky = [found for found in unjudged if found.rule.security]
-    excused = [pair for pair in zip(risky, excuses(config.ignore, risky), strict=True) if pair[1]]
+    risky = [found for found in raw_findings if found.rule.security]
+    excused = [
+        pair for pair in zip(risky, matching_ignores(config.ignore, risky), strict=True) if pair[1]
+    ]
     if not excused or not base.differs or not config.file:
         return []
     earlier = _find_in(base, project, {found.rule.id: found.rule for found, _ in excused}.values())[
         1
     ]
-    spent = {_wording(entry) for its in excuses(base.config.ignore, earlier) for entry in its}
+    spent = {
+        _wording(entry) for its in matching_ignores(base.config.ignore, earlier) for entry in its
+    }
     note = f"this entry excuses the text only as {base.name} has it; a new use needs its own"
     suspects = [
-        Unjudged(rule, problem._replace(related=(Related(config.file.path, its[0].line, note),)))
+        RawFinding(rule, problem._replace(related=(Related(config.file.path, its[0].line, note),)))
         for (rule, problem), its in excused
         if spent.issuperset(map(_wording, its))
     ]
@@ -121,10 +129,12 @@ def _wording(entry: Ignore) -> Ignore:
     return entry._replace(line=0)
 
 
-def _find_in(base: Base, project: Project, rules: Iterable[Rule]) -> tuple[Project, list[Unjudged]]:
+def _find_in(
+    base: Base, project: Project, rules: Iterable[Rule]
+) -> tuple[Project, list[RawFinding]]:
     # The base gets today's agents, so that selecting one does not make its old faults new.
     before = Project(Environment(base.tree, base.config), project.chosen)
-    before.settled = project.settled
+    before.unchanged_paths = project.unchanged_paths
     return before, find(before, list(rules))
 
 
@@ -138,10 +148,10 @@ def compare_with_base(
     if any(finding.problem.file is project.config.file for finding in findings):
         needed |= {entry.rule for entry in base.config.ignore}
     before, earlier = _find_in(base, project, (rule for rule in rules if rule.id in needed))
-    pairs = zip(earlier, excuses(base.config.ignore, earlier), strict=True)
+    pairs = zip(earlier, matching_ignores(base.config.ignore, earlier), strict=True)
     excused = {id(found) for found, entries in pairs if entries}
 
-    def may_move(found: Unjudged, path: str) -> bool:
+    def may_move(found: RawFinding, path: str) -> bool:
         """What was excused, or taken for data, is new in a live file."""
         was_data = before.inventory.skips(found.problem.path)
         return id(found) not in excused and (not was_data or project.inventory.skips(path))
@@ -160,8 +170,8 @@ def compare_with_base(
     ]
 
 
-def _lines_that_arrived(project: Project, found: list[Unjudged], agent: str) -> set[str]:
-    sent = project.encounters.with_fate("loaded", "cut")
+def _lines_that_arrived(project: Project, found: list[RawFinding], agent: str) -> set[str]:
+    sent = project.outcomes.with_fate("loaded", "cut")
     contents = {each.delivery.file.content for each in sent if each.agent.name == agent}
     lost = (_lost_lines(problem) for _, problem in found if agent in problem.agents)
     return set().union(*map(line_set, contents)).difference(*lost)

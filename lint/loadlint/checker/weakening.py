@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from loadlint.checker.registry import Rule
 from loadlint.config.schema import Config
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 
 def turned_off(rules: Sequence[Rule], config: Config) -> list[str]:
@@ -20,7 +20,7 @@ def weakenings(rules: Sequence[Rule], config: Config, base: Callable[[], Config]
         return
     before = base()
     if newly_off := [rule for rule in off if rule not in turned_off(rules, before)]:
-        yield f"this change to the config turns off {listing(newly_off)}"
+        yield f"this change to the config turns off {and_list(newly_off)}"
     if added := entries - {entry._replace(line=0) for entry in before.ignore}:
-        ignored = listing(sorted({entry.rule for entry in added}))
+        ignored = and_list(sorted({entry.rule for entry in added}))
         yield f"this change to the config adds an `ignore` entry for {ignored}"

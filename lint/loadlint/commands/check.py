@@ -10,7 +10,7 @@ from loadlint.checker.finding import Report
 from loadlint.checker.weakening import weakenings
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
-from loadlint.commands.warnings import notices
+from loadlint.commands.warnings import checkout_warnings
 from loadlint.errors import LoadlintError
 from loadlint.report.findings import text
 from loadlint.snapshot.source import Source
@@ -107,7 +107,7 @@ def _examine(source: Source, options: Namespace) -> tuple[Report, list[str]]:
     staged = source.kind == "staged"
     untracked = source.repository.lister.start_listing_untracked(source.tree) if staged else None
     report = _check(source, options)
-    said = list(notices(report.project, source, untracked() if untracked else ()))
+    said = list(checkout_warnings(report.project, source, untracked() if untracked else ()))
     said += (f"{each.path or '.'} was not read: {each.why}" for each in report.unread)
     if _in_hook() and (base := options.since or ("HEAD" if staged else None)):
         earlier = partial(config_at, source, base, options.config)

@@ -5,14 +5,14 @@ from argparse import Namespace
 from loadlint.agents import all_agents
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
-from loadlint.commands.warnings import notices
+from loadlint.commands.warnings import checkout_warnings
 from loadlint.compare.changes import compare
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project
-from loadlint.project.runs import parts_of
+from loadlint.project.runs import segments_of
 from loadlint.report.views import compare as report
 from loadlint.snapshot.source import Source
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 from loadlint.workspace import open_project, open_source
 
 EXAMPLES = """\
@@ -57,11 +57,11 @@ def _run_on(source: Source, options: Namespace) -> None:
     else:
         output.write(report.no_change(agents, options.base, source.title))
     if unread := sorted(_unread(before, agents) | _unread(after, agents)):
-        output.say(f"{listing(unread)} could not be read, so that text was not compared")
-    for notice in notices(after, source, untracked() if untracked else ()):
+        output.say(f"{and_list(unread)} could not be read, so that text was not compared")
+    for notice in checkout_warnings(after, source, untracked() if untracked else ()):
         output.say(notice)
 
 
 def _unread(project: Project, agents: list[Agent]) -> set[str]:
-    parts = parts_of(run for agent in agents for run in project.runs_of(agent))
+    parts = segments_of(run for agent in agents for run in project.runs_of(agent))
     return {d.file.real for part in parts for d in part.deliveries if d.file.content.unreadable}

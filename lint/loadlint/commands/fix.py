@@ -7,19 +7,19 @@ from functools import partial
 from typing import NamedTuple
 
 from loadlint.checker.finding import Report
-from loadlint.fix.choose import Choice, accept, choose, ignoring
+from loadlint.fix.choose import ChosenFixes, accept, choose, ignoring
 from loadlint.rule import Fix
 from loadlint.snapshot import writer
 from loadlint.snapshot.disk import DiskSnapshot
 from loadlint.snapshot.source import Source
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 
 class Repair(NamedTuple):
     root: str
-    choice: Choice
+    choice: ChosenFixes
     personal: list[str]  # files for the user to untrack
-    changes: list[writer.Change]
+    changes: list[writer.FileChange]
 
     def apply(self) -> None:
         writer.apply(self.root, *self.changes)
@@ -60,10 +60,10 @@ def prepare(source: Source, report: Report) -> Repair:
     choice = choose(report, obstacle)
     offers = (finding.problem.fix for finding in report.findings if finding.new)
     personal = sorted({fix.untrack for fix in offers if fix and fix.untrack})
-    on_disk = DiskSnapshot(tree.root, tree.shortlist, tree.is_tracked)
+    on_disk = DiskSnapshot(tree.root, tree.eager_paths, tree.is_tracked)
     if unlisted := [path for path in personal if not on_disk.ignores(path)]:
         edit = ignoring(tree, unlisted)
-        fix = Fix(f"add {listing(unlisted)} to {edit.path}", (edit,))
+        fix = Fix(f"add {and_list(unlisted)} to {edit.path}", (edit,))
         if reason := obstacle(edit):
             choice.refused[fix] = reason
         elif edit.data and not _repeats_last_lines(tree.look(edit.path).content.data, edit.data):

@@ -14,7 +14,7 @@ from loadlint.commands import output
 from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.report.findings import many
 from loadlint.report.findings.footer import unguarded
-from loadlint.report.findings.many import Outcome
+from loadlint.report.findings.many import RepositoryResult
 from loadlint.report.findings.text import visible
 from loadlint.report.style import Style
 
@@ -32,18 +32,18 @@ def run(check: Check, projects: dict[str, list[str]], options: Namespace) -> int
         )
     styled = [(kind, output.style(file)) for kind, file in targets]
     job = partial(_check_one, check, options, styled)
-    outcomes = sorted(_in_parallel(job, projects), key=lambda outcome: outcome.name)
+    results = sorted(_in_parallel(job, projects), key=lambda result: result.name)
     for number, (kind, file) in enumerate(targets):
-        output.write(many.join(kind, outcomes, number), file)
-    for outcome in outcomes:
-        for line in [f"error: {outcome.error}"] if outcome.error else outcome.notices:
-            output.say(f"{outcome.name}: {line}")
-    return max(2 if outcome.error else int(not outcome.passed) for outcome in outcomes)
+        output.write(many.join(kind, results, number), file)
+    for result in results:
+        for line in [f"error: {result.error}"] if result.error else result.warnings:
+            output.say(f"{result.name}: {line}")
+    return max(2 if result.error else int(not result.passed) for result in results)
 
 
 def _in_parallel(
-    job: Callable[[str, list[str]], Outcome], projects: dict[str, list[str]]
-) -> Iterator[Outcome]:
+    job: Callable[[str, list[str]], RepositoryResult], projects: dict[str, list[str]]
+) -> Iterator[RepositoryResult]:
     pool = ProcessPoolExecutor(min(len(projects), os.cpu_count() or 1, 32))
     try:
         futures = [pool.submit(job, _shown(folder), paths) for folder, paths in projects.items()]
@@ -67,16 +67,16 @@ def _shown(folder: str) -> str:
 
 def _check_one(
     check: Check, options: Namespace, targets: list[tuple[str, Style]], name: str, paths: list[str]
-) -> Outcome:
+) -> RepositoryResult:
     try:
         own = Namespace(**vars(options) | {"paths": paths})
-        with as_loadlint_error(), check(own) as (report, notices):
+        with as_loadlint_error(), check(own) as (report, warnings):
             pieces = [
                 many.piece(kind, name, report, style, options.verbose) for kind, style in targets
             ]
     except LoadlintError as error:
-        return Outcome(name, error=str(error))
+        return RepositoryResult(name, error=str(error))
     totals = Counter(finding.severity for finding in visible(report, options.verbose))
-    notices += unguarded(report)
+    warnings += unguarded(report)
     is_whole = not (report.unread or report.read_nothing)
-    return Outcome(name, report.passed, totals, pieces, notices, is_whole=is_whole)
+    return RepositoryResult(name, report.passed, totals, pieces, warnings, is_whole=is_whole)

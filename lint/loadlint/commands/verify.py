@@ -15,10 +15,10 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch
 from loadlint.project.project import Project
 from loadlint.text.paths import inside
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 from loadlint.verify import installed, report, sandbox
 from loadlint.verify.launchers import LAUNCHERS
-from loadlint.verify.trial import Trial, Verdict
+from loadlint.verify.trial import AgentRun, Verdict
 from loadlint.workspace import launch_for, open_project, open_source
 
 EXAMPLES = """\
@@ -83,14 +83,14 @@ def _try_each(
         try:
             if program := installed.find(agent, project.tree.root, seconds):
                 with _progress(f"running {agent.title}..."):
-                    verdicts.append(Trial(project, agent, program, launch).run())
+                    verdicts.append(AgentRun(project, agent, program, launch).run())
                 output.write(report.render(agent, verdicts[-1], output.style()))
             elif named or agent.name in LAUNCHERS:
                 absent.append(agent.title)
         except LoadlintError as reason:
             _note(f"{agent.title} skipped: {reason}")
     if absent:
-        _note(f"Skipped, since not on PATH: {listing(absent, len(absent))}")
+        _note(f"Skipped, since not on PATH: {and_list(absent, len(absent))}")
     return verdicts
 
 

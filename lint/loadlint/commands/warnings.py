@@ -10,17 +10,17 @@ from loadlint.project.project import Project
 from loadlint.project.prompt_files import prompt_files
 from loadlint.snapshot.base import Entry
 from loadlint.snapshot.drift import has_unstaged_changes
-from loadlint.snapshot.listed import ListedSnapshot, Listing
+from loadlint.snapshot.listed import ListedSnapshot, PathList
 from loadlint.snapshot.source import Source
 from loadlint.text.content import EMPTY
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 NEAR_NAMES = {".loadlint", ".loadlintrc", ".loadlint.toml", ".loadlint.json", ".loadlint.yaml.txt"}
 
 
-def notices(project: Project, source: Source, untracked: Iterable[str]) -> Iterator[str]:
+def checkout_warnings(project: Project, source: Source, untracked: Iterable[str]) -> Iterator[str]:
     in_use = project.config.file.path if project.config.file else None
-    for name in project.tree.children("", shortlisted=True):
+    for name in project.tree.children("", eager=True):
         is_passed_over = name == OTHER_NAME and in_use == FILE_NAME
         if is_passed_over or (not in_use and name in NEAR_NAMES):
             yield f"{name} is not read; the config is {FILE_NAME}"
@@ -28,7 +28,7 @@ def notices(project: Project, source: Source, untracked: Iterable[str]) -> Itera
         return
     if drift := _drift(project, untracked):
         yield f"the staged tree was checked, but {drift}; --worktree checks the files on disk"
-    if source.repository.habits.text_is_crlf:
+    if source.repository.checkout_config.text_is_crlf:
         here = project.with_tree(source.repository.as_written_here(project.tree, with_links=True))
         for title, path in sorted(_cut_files(here) - _cut_files(project)):
             yield (
@@ -43,16 +43,16 @@ def _cut_files(project: Project) -> set[tuple[str, str]]:
 
 def _drift(project: Project, untracked: Iterable[str]) -> str:
     tree = project.tree
-    files = project.candidates + project.reach.files
+    files = project.candidates + project.scan_targets.files
     paths = {FILE_NAME, OTHER_NAME, *(path for file in files for path in (file.path, file.real))}
     edited = sorted(path for path in paths if has_unstaged_changes(tree, path))
     configs = (name for name in (FILE_NAME, OTHER_NAME) if os.path.isfile(f"{tree.root}/{name}"))
     edited += (name for name in configs if not tree.entry(name))
     parts = []
     if edited:
-        parts.append(f"{listing(edited)} {'has' if len(edited) == 1 else 'have'} unstaged changes")
+        parts.append(f"{and_list(edited)} {'has' if len(edited) == 1 else 'have'} unstaged changes")
     if new := _instruction_files(project, untracked):
-        parts.append(f"{listing(new)} {'is' if len(new) == 1 else 'are'} untracked")
+        parts.append(f"{and_list(new)} {'is' if len(new) == 1 else 'are'} untracked")
     return " and ".join(parts)
 
 
@@ -60,7 +60,7 @@ def _instruction_files(project: Project, paths: Iterable[str]) -> list[str]:
     if not (entries := dict.fromkeys(paths, Entry("file"))):
         return []
     tree = project.tree
-    alone = ListedSnapshot(tree.root, lambda key: EMPTY, tree.shortlist, Listing.of(entries))
+    alone = ListedSnapshot(tree.root, lambda key: EMPTY, tree.eager_paths, PathList.of(entries))
     apart = project.with_tree(alone)
     inventory = apart.inventory
     found = {each.file.path for agent in all_agents() for each in inventory.files(agent)}

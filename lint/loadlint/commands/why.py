@@ -12,7 +12,7 @@ from loadlint.report.views import why as report
 from loadlint.snapshot.home import Home
 from loadlint.snapshot.node import Node
 from loadlint.snapshot.source import Source
-from loadlint.text.phrases import launched_in, listing
+from loadlint.text.phrases import and_list, launched_in
 from loadlint.views.context import agents_for
 from loadlint.views.why import why
 from loadlint.workspace import launch_for, open_project, open_source
@@ -47,7 +47,7 @@ def run(options: Namespace) -> int:
         output.write(report.as_json(answers))
         return 0
     place = project.environment.show(file.path) + (f":{line}" if line else "")
-    reads = f", after a read of {listing(launch.reads)}" if launch.reads else ""
+    reads = f", after a read of {and_list(launch.reads)}" if launch.reads else ""
     question = f"Does {place} arrive {launched_in([launch.folder])}{reads}?"
     output.write(report.as_text(question, answers, output.style()))
     return 0

@@ -12,13 +12,13 @@ from typing import NamedTuple, TypeVar
 
 from loadlint.compare.lines import Difference, Excerpt, Judge, Passage, Side
 from loadlint.compare.scopes import Rescoped, ScopeComparison, Scopes
-from loadlint.compare.skills import ListingComparison, Relisted
+from loadlint.compare.skills import SkillChange, SkillListComparison
 from loadlint.loading.agent import Agent
-from loadlint.loading.plan import Delivery, Launch, Part, Plan, Reason, When
-from loadlint.project.arrival import arriving_lines, part_tokens
+from loadlint.loading.plan import Delivery, Launch, Plan, PlanSegment, Reason, When
+from loadlint.project.arrival import arriving_lines, segment_tokens
 from loadlint.project.project import Project
 from loadlint.text.paths import depth
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 __all__ = ["Change", "Passage", "compare"]
 
@@ -34,7 +34,7 @@ class Change(NamedTuple):
     tokens_before: int
     tokens_after: int
     difference: Difference
-    skills: tuple[Relisted, ...]
+    skills: tuple[SkillChange, ...]
 
 
 def compare(
@@ -64,36 +64,44 @@ class _Comparison:
         return self._texts[key]
 
     def changes(self, agent: Agent) -> Iterator[Change]:
-        skills = ListingComparison(self._before, self._after, agent) if self._with_skills else None
+        skills = (
+            SkillListComparison(self._before, self._after, agent) if self._with_skills else None
+        )
         plans = self._plans(agent, skills.folders if skills else set())
         old, new = plans[""]
         scopes = self._scopes.between(old, new)
         plans[""] = (
-            old._replace(parts=[*old.parts, Part(rule.due for rule in scopes.before)]),
-            new._replace(parts=[*new.parts, Part(rule.due for rule in scopes.after)]),
+            old._replace(segments=[*old.segments, PlanSegment(rule.due for rule in scopes.before)]),
+            new._replace(segments=[*new.segments, PlanSegment(rule.due for rule in scopes.after)]),
         )
         sides_of, judge = self._narrowed(plans.values(), scopes)
-        folded: dict[tuple[When, Difference, tuple[Relisted, ...]], list[str]] = defaultdict(list)
+        folded: dict[tuple[When, Difference, tuple[SkillChange, ...]], list[str]] = defaultdict(
+            list
+        )
         alike: dict[Hashable, list[str]] = {}
         for folder, pair in plans.items():
             was, now = map(sides_of, pair)
-            relisted = skills.at(folder) if skills and not was.failure and not now.failure else ()
-            key = (was, now, id(relisted))
+            skill_changes = (
+                skills.at(folder) if skills and not was.failure and not now.failure else ()
+            )
+            key = (was, now, id(skill_changes))
             if key not in alike:
-                alike[key] = folded["start-up", judge.difference(was, now, "start-up"), relisted]
+                alike[key] = folded[
+                    "start-up", judge.difference(was, now, "start-up"), skill_changes
+                ]
             alike[key].append(folder)
             if not folder:
                 on_read = judge.difference(was, now, "on-read")
                 folded["on-read", self._with_rescoped(on_read, scopes.rescoped), ()].append(folder)
-        size = cache(part_tokens)
-        for (when, difference, relisted), folders in folded.items():
-            if any(difference) or relisted:
+        size = cache(segment_tokens)
+        for (when, difference, skill_changes), folders in folded.items():
+            if any(difference) or skill_changes:
                 pair = plans[folders[0]]
-                totals = [sum(size(part, when) for part in plan.parts) for plan in pair]
+                totals = [sum(size(part, when) for part in plan.segments) for plan in pair]
                 if skills and skills.folders and when == "start-up":
-                    for side, listed in enumerate(skills.listings(folders[0])):
+                    for side, listed in enumerate(skills.skill_lists(folders[0])):
                         totals[side] += 0 if pair[side].failure else listed.tokens
-                yield Change(agent, folders, when, totals[0], totals[1], difference, relisted)
+                yield Change(agent, folders, when, totals[0], totals[1], difference, skill_changes)
 
     def _plans(self, agent: Agent, more: Set[str]) -> dict[str, tuple[Plan, Plan]]:
         """Run every launch that matters in either tree in both, shallowest first."""
@@ -125,12 +133,12 @@ class _Comparison:
         excerpt = cache(Excerpt)  # equal ones are one, so that launches can be told by identity
 
         @cache
-        def bearing(part: Part) -> Excerpt | None:
+        def bearing(part: PlanSegment) -> Excerpt | None:
             found = tuple(d for d in part.deliveries if d.file.real in files or judge.lines_of(d))
             return excerpt(found) if found else None
 
         def side_of(plan: Plan) -> Side:
-            parts = filter(None, map(bearing, plan.parts)) if suspects else ()
+            parts = filter(None, map(bearing, plan.segments)) if suspects else ()
             return Side(tuple(parts), plan.failure)
 
         return side_of, judge
@@ -166,9 +174,9 @@ class _Comparison:
         gained, lost = list(difference.gained), list(difference.lost)
         for before, after, dropped, added in rules:
             if added:
-                gained.append(passage(after.due, Reason("waiting", f"a read of {listing(added)}")))
+                gained.append(passage(after.due, Reason("waiting", f"a read of {and_list(added)}")))
             if dropped:
-                detail = f"{after.scope.detail}, which leaves out {listing(dropped)}"
+                detail = f"{after.scope.detail}, which leaves out {and_list(dropped)}"
                 lost.append(passage(before.due, Reason("waiting", detail)))
         return difference._replace(gained=tuple(gained), lost=tuple(lost))
 
@@ -181,8 +189,8 @@ def _place(delivery: Delivery) -> Hashable:
     return delivery.file.path, delivery.when
 
 
-def _filled(plan: Plan) -> list[Part]:
-    return [part for part in plan.parts if part.deliveries]
+def _filled(plan: Plan) -> list[PlanSegment]:
+    return [part for part in plan.segments if part.deliveries]
 
 
 def _paired(

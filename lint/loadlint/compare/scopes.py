@@ -74,7 +74,7 @@ def _matches_any(rule: Scoped | None, paths: Iterable[str]) -> bool:
 
 def _scoped_in(plan: Plan) -> dict[str, Scoped]:
     found = {}
-    for part in (part for part in plan.parts if part.waiting):
+    for part in (part for part in plan.segments if part.waiting):
         scopes = {d.file.path: d.reason for d in part.deliveries if d.fate == "waiting"}
         for due, matches in part.waiting:
             found[due.file.path] = Scoped(due, scopes[due.file.path] or Reason("waiting"), matches)

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch
 from loadlint.loading.skills.skill import Skill
-from loadlint.loading.skills.skill_list import Listing
+from loadlint.loading.skills.skill_list import SkillList
 from loadlint.project.project import Project
 from loadlint.project.skills import cause_of, met_or_missed, places, skills_at
 from loadlint.text.paths import upwards
 
 
-class Relisted(NamedTuple):
+class SkillChange(NamedTuple):
     event: Literal["entered", "left", "described", "shortened"]
     kind: str
     name: str
@@ -21,7 +21,7 @@ class Relisted(NamedTuple):
     reason: str | None = None  # what keeps it from being listed whole, unless it is gone
 
 
-class ListingComparison:
+class SkillListComparison:
     """Goes through a launch's skills only where a folder on its way, or a setting, has changed."""
 
     def __init__(self, before: Project, after: Project, agent: Agent) -> None:
@@ -29,17 +29,17 @@ class ListingComparison:
         was, now = (_by_folder(project, agent) for project in self._projects)
         self.folders = was.keys() | now.keys()
         self._changed = {folder for folder in self.folders if was.get(folder) != now.get(folder)}
-        self._known: dict[tuple[Listing, ...], tuple[Relisted, ...]] = {}
+        self._known: dict[tuple[SkillList, ...], tuple[SkillChange, ...]] = {}
 
-    def listings(self, folder: str) -> tuple[Listing, ...]:
+    def skill_lists(self, folder: str) -> tuple[SkillList, ...]:
         launch = Launch(folder)
-        return tuple(self._agent.listing(each.environment, launch) for each in self._projects)
+        return tuple(self._agent.skill_list(each.environment, launch) for each in self._projects)
 
-    def at(self, folder: str) -> tuple[Relisted, ...]:
+    def at(self, folder: str) -> tuple[SkillChange, ...]:
         if not self.folders:
             return ()
-        old, new = pair = self.listings(folder)
-        if old.terms == new.terms and self._changed.isdisjoint(upwards(folder)):
+        old, new = pair = self.skill_lists(folder)
+        if old.settings == new.settings and self._changed.isdisjoint(upwards(folder)):
             return ()
         if pair not in self._known:
             self._known[pair] = tuple(self._between(_listed(old), _listed(new), folder))
@@ -47,7 +47,7 @@ class ListingComparison:
 
     def _between(
         self, was: dict[Hashable, Skill], now: dict[Hashable, Skill], folder: str
-    ) -> Iterator[Relisted]:
+    ) -> Iterator[SkillChange]:
         after = self._projects[1]
 
         @cache
@@ -59,14 +59,14 @@ class ListingComparison:
             if key not in now:
                 today = unlisted().get(skill.file.real)
                 reason = today.reason if today and not today.listed else None
-                yield Relisted("left", *about, reason and cause_of(after, reason))
+                yield SkillChange("left", *about, reason and cause_of(after, reason))
             elif not old:
-                yield Relisted("entered", *about)
+                yield SkillChange("entered", *about)
             elif old.description != skill.description:
                 if skill.reason and len(skill.description) < len(old.description):
-                    yield Relisted("shortened", *about, cause_of(after, skill.reason))
+                    yield SkillChange("shortened", *about, cause_of(after, skill.reason))
                 else:
-                    yield Relisted("described", *about)
+                    yield SkillChange("described", *about)
 
 
 def _by_folder(project: Project, agent: Agent) -> dict[str, list[Hashable]]:
@@ -80,10 +80,10 @@ def _by_folder(project: Project, agent: Agent) -> dict[str, list[Hashable]]:
     return found
 
 
-def _listed(listing: Listing) -> dict[Hashable, Skill]:
+def _listed(skill_list: SkillList) -> dict[Hashable, Skill]:
     """A skill that moves, or a command that becomes one, is the same to the model."""
     found: dict[Hashable, Skill] = {}
-    for skill in listing.skills:
+    for skill in skill_list.skills:
         if skill.listed:
             key = (skill.kind == "subagent", skill.name)
             found[(key, skill.file.real) if key in found else key] = skill

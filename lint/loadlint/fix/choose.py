@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Report
 from loadlint.fix.guards import paths_of
-from loadlint.fix.preview import Trial, harms_of_fixes, is_invisible
+from loadlint.fix.preview import Preview, harms_of_fixes, is_invisible
 from loadlint.rule import Fix
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Edit
@@ -16,15 +16,15 @@ GITIGNORE = ".gitignore"
 Obstacle = Callable[[Edit], str | None]
 
 
-class Choice(NamedTuple):
+class ChosenFixes(NamedTuple):
     accepted: list[Fix]  # in the order to apply them
     refused: dict[Fix, str]
-    result: Trial
+    result: Preview
 
 
-def choose(report: Report, obstacle: Obstacle) -> Choice:
+def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
     """Go round until nothing more is accepted, since one fix may open the way for another."""
-    choice = Choice([], {}, Trial(report.project, report.rules))
+    choice = ChosenFixes([], {}, Preview(report.project, report.rules))
     asked = {finding.problem.fix for finding in report.findings if finding.new}
     settled = set(_offers(choice.result)) - asked
     while True:
@@ -50,7 +50,7 @@ def choose(report: Report, obstacle: Obstacle) -> Choice:
         settled.update(offered[fix] for fix in choice.accepted[done:])
 
 
-def _offers(state: Trial) -> list[Fix]:
+def _offers(state: Preview) -> list[Fix]:
     return list(dict.fromkeys(f.problem.fix for f in state.findings if f.problem.fix))
 
 
@@ -58,15 +58,15 @@ def _first(obstacle: Obstacle, fix: Fix) -> str | None:
     return next(filter(None, map(obstacle, fix.edits)), None)
 
 
-def accept(choice: Choice, fixes: list[Fix]) -> Choice:
+def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:
     """Try the fixes together. Refuse those that a harm points at; halve the rest if none is."""
     if not fixes:
         return choice
     edits = [edit for fix in fixes for edit in fix.edits]
-    trial, refused = choice.result.then(edits), choice.refused
-    found = list(harms_of_fixes(choice.result, trial, edits))
+    preview, refused = choice.result.then(edits), choice.refused
+    found = list(harms_of_fixes(choice.result, preview, edits))
     if not found:
-        return Choice(choice.accepted + fixes, refused, trial)
+        return ChosenFixes(choice.accepted + fixes, refused, preview)
     by_path = {path: fix for fix in fixes for path in paths_of(fix)}
     by_folder = {parent(path): fix for path, fix in by_path.items()}
     for words, paths in found:

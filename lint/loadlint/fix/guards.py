@@ -5,13 +5,13 @@ from functools import cached_property
 
 from loadlint.agents import all_agents
 from loadlint.fix.links import MARKDOWN_ENDINGS, Referrer, referrers, symbolic_links
-from loadlint.losses.skills import skill_links, stray_skills
+from loadlint.losses.skills import find_misplaced_skills, skill_links
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
 from loadlint.rule import Fix
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import parent, relative
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 
 class Guards:
@@ -22,14 +22,18 @@ class Guards:
     def _covered(self) -> set[str]:
         inventory = self._project.inventory
         found = [each for agent in all_agents() for each in inventory.files(agent)]
-        found += (stray.candidate for agent in all_agents() for stray in inventory.strays(agent))
+        found += (
+            misplaced.candidate
+            for agent in all_agents()
+            for misplaced in inventory.misplaced_files(agent)
+        )
         named = [each.file for each in found if inventory.counts(each)]
         named += inventory.broken_folders(all_agents())
         for agent in self._project.agents:
             for place in places(self._project, agent):
                 named += [place.top, *(s.file for s in skills_at(self._project, agent, place))]
         for agent in all_agents():
-            named += (stray.file for stray in stray_skills(self._project, agent))
+            named += (misplaced.file for misplaced in find_misplaced_skills(self._project, agent))
             named += skill_links(self._project, agent)
         named = [file for file in named if not inventory.skips(file.path)]
         # A link or an import may lead to source code or data, where each character matters.
@@ -61,7 +65,7 @@ class Guards:
         ]
         if not following:
             return fix
-        title = f"{fix.title}, and relink {listing(edit.path for edit in following)}"
+        title = f"{fix.title}, and relink {and_list(edit.path for edit in following)}"
         return fix._replace(title=title, edits=(*fix.edits, *following))
 
     def objection(self, fix: Fix) -> str | None:

@@ -21,7 +21,7 @@ class Referrer(NamedTuple):
 def referrers(tree: Snapshot) -> dict[str, list[Referrer]]:
     """Map a path to the other Markdown files that link to it."""
     found = defaultdict(list)
-    for path, entry in tree.shortlisted.items():
+    for path, entry in tree.eager.items():
         if entry.kind != "file" or not path.lower().endswith(MARKDOWN_ENDINGS):
             continue
         for written, _, _ in markdown.link_targets(tree.look(path).content):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
-from loadlint.checker.finding import Finding, Unjudged
+from loadlint.checker.finding import Finding, RawFinding
 from loadlint.checker.identity import mark_new
 from loadlint.checker.judging import find, judge, rules_on
 from loadlint.checker.registry import Rule
@@ -15,7 +15,7 @@ from loadlint.fix.guards import Guards
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Delivery
 from loadlint.project.project import Project
-from loadlint.project.runs import Encounters, encounters_in
+from loadlint.project.runs import FileOutcomes, outcomes_in
 from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.content import line_set
@@ -28,7 +28,7 @@ class Harm(NamedTuple):
     paths: Sequence[str]  # the files concerned, by which the edit to blame is found
 
 
-class Trial:
+class Preview:
     """A project as it would be after some edits."""
 
     def __init__(self, start: Project, rules: Sequence[Rule], edits: Sequence[Edit] = ()) -> None:
@@ -36,18 +36,18 @@ class Trial:
         self.tree = edited(start.tree, edits)
         self.project = start.with_tree(self.tree)
         self.guards = Guards(self.project)
-        self._encounters: dict[str, Encounters] = {}
+        self._outcomes: dict[str, FileOutcomes] = {}
 
-    def then(self, edits: Iterable[Edit]) -> "Trial":
-        return Trial(self.start, self._rules, [*self._edits, *edits])
+    def then(self, edits: Iterable[Edit]) -> "Preview":
+        return Preview(self.start, self._rules, [*self._edits, *edits])
 
     @cached_property
-    def unjudged(self) -> list[Unjudged]:
+    def raw_findings(self) -> list[RawFinding]:
         return find(self.project, rules_on(self.project, self._rules))
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return judge(self.project, self.unjudged)
+        return judge(self.project, self.raw_findings)
 
     @cached_property
     def in_use(self) -> set[str]:
@@ -57,20 +57,20 @@ class Trial:
         return {*named, *(agent.name for agent in (*self.project.agents, *shown))}
 
     def deliveries(self, agent: Agent, file: Node) -> list[Delivery]:
-        if agent.name not in self._encounters:
-            self._encounters[agent.name] = Encounters(encounters_in(self.project.runs_of(agent)))
-        return [each.delivery for each in self._encounters[agent.name].of(agent, file)]
+        if agent.name not in self._outcomes:
+            self._outcomes[agent.name] = FileOutcomes(outcomes_in(self.project.runs_of(agent)))
+        return [each.delivery for each in self._outcomes[agent.name].of(agent, file)]
 
     def fates(self, agent: Agent, file: Node) -> set[str]:
         return {delivery.fate for delivery in self.deliveries(agent, file)}
 
 
-def harms_of_fixes(before: Trial, after: Trial, edits: Sequence[Edit]) -> Iterator[Harm]:
+def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> Iterator[Harm]:
     """A fix may bring text that was missing. It takes none away, and widens no scope."""
     replaced: set[str] = set()
     written: set[str] = set()
     for edit in edits:
-        old, new = (line_set(trial.tree.look(edit.path).content) for trial in (before, after))
+        old, new = (line_set(preview.tree.look(edit.path).content) for preview in (before, after))
         if len(old - new) <= (1 if edit.link else len(new - old)):
             replaced |= old - new
         written |= new - old
@@ -98,9 +98,9 @@ def harms_of_fixes(before: Trial, after: Trial, edits: Sequence[Edit]) -> Iterat
     yield from new_findings(before, after)
 
 
-def is_invisible(trial: Trial, edit: Edit) -> bool:
+def is_invisible(preview: Preview, edit: Edit) -> bool:
     """Does the edit keep every ASCII character, and so all the markup that a reader sees?"""
-    old = trial.tree.look(edit.path)
+    old = preview.tree.look(edit.path)
     if edit.data is None or not old.is_file:
         return False
     return _ascii(old.content.text) == _ascii(edit.data.decode(errors="replace"))
@@ -110,12 +110,12 @@ def _ascii(text: str) -> str:
     return re.sub(r"[^!-~]+", "", text)
 
 
-def _new_markup(before: Trial, after: Trial, paths: Sequence[str]) -> Iterator[Harm]:
+def _new_markup(before: Preview, after: Preview, paths: Sequence[str]) -> Iterator[Harm]:
     """An invisible character may be all that keeps a line from being a comment or an import."""
 
-    def omitted(trial: Trial, agent: Agent, path: str) -> set[str]:
-        file = trial.tree.look(path)
-        omissions = (each for sent in trial.deliveries(agent, file) for each in sent.omitted)
+    def omitted(preview: Preview, agent: Agent, path: str) -> set[str]:
+        file = preview.tree.look(path)
+        omissions = (each for sent in preview.deliveries(agent, file) for each in sent.omitted)
         return {_ascii(file.content.slice(each.span)) for each in omissions} - {""}
 
     for path in paths:
@@ -125,12 +125,12 @@ def _new_markup(before: Trial, after: Trial, paths: Sequence[str]) -> Iterator[H
                 yield Harm(f"{agent.title} would lose text of {path}", [path])
 
 
-def _protected(trial: Trial) -> list[Agent]:
+def _protected(preview: Preview) -> list[Agent]:
     """Many agents read the shared files, and so may be in use without a sign of it."""
-    return [a for a in all_agents() if a.evidence.verified or a.name in trial.in_use]
+    return [a for a in all_agents() if a.evidence.verified or a.name in preview.in_use]
 
 
-def changes(before: Trial, after: Trial) -> Iterator[Change]:
+def changes(before: Preview, after: Preview) -> Iterator[Change]:
     return compare(before.project, after.project, _protected(after))
 
 
@@ -144,23 +144,23 @@ def _size(passages: Iterable[Passage]) -> int:
     return sum(len(text) for passage in passages for text in passage.texts)
 
 
-def _repeat(after: Trial, agent: Agent, passage: Passage) -> Harm:
+def _repeat(after: Preview, agent: Agent, passage: Passage) -> Harm:
     words = f"{agent.title} would get text of {passage.file.real} twice"
     return Harm(words, _routes(after, agent, passage.file))
 
 
-def gain(after: Trial, agent: Agent, passage: Passage) -> Harm:
+def gain(after: Preview, agent: Agent, passage: Passage) -> Harm:
     words = f"{agent.title} would get text of {passage.file.path} where it does not now"
     return Harm(words, _routes(after, agent, passage.file))
 
 
-def _routes(trial: Trial, agent: Agent, file: Node) -> list[str]:
-    importers = [sent.importer.real for sent in trial.deliveries(agent, file) if sent.importer]
+def _routes(preview: Preview, agent: Agent, file: Node) -> list[str]:
+    importers = [sent.importer.real for sent in preview.deliveries(agent, file) if sent.importer]
     return [*importers, file.path, file.real]
 
 
-def new_findings(before: Trial, after: Trial, excused: Container[str] = ()) -> Iterator[Harm]:
-    for finding in mark_new(after.findings, before.unjudged, after.tree):
+def new_findings(before: Preview, after: Preview, excused: Container[str] = ()) -> Iterator[Harm]:
+    for finding in mark_new(after.findings, before.raw_findings, after.tree):
         if finding.new and finding.severity != "note" and finding.rule not in excused:
             paths = [finding.path, *(place.path for place in finding.related)]
             yield Harm(f"it would bring a {finding.rule} finding in {finding.path}", paths)

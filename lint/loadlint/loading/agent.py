@@ -10,7 +10,7 @@ from loadlint.loading.imports import Imports
 from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.plan import Launch, Plan
 from loadlint.loading.skills.skill import Skills
-from loadlint.loading.skills.skill_list import Listing, listing
+from loadlint.loading.skills.skill_list import SkillList, skill_list
 from loadlint.snapshot.node import Node
 
 
@@ -74,9 +74,9 @@ class Agent(NamedTuple):
             loader = changed
         return loader.load(environment, launch)
 
-    def listing(self, environment: Environment, launch: Launch) -> Listing:
+    def skill_list(self, environment: Environment, launch: Launch) -> SkillList:
         """Return the skills that it lists, provided that it starts."""
-        return listing(environment, self.skills, launch)
+        return skill_list(environment, self.skills, launch)
 
     @property
     def patterns(self) -> list[str]:

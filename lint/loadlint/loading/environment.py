@@ -42,10 +42,10 @@ class Environment:
     def show(self, path: str) -> str:
         return self.home.shorten(path) if self.home else path
 
-    def children(self, folder: str, *, shortlisted: bool = False) -> list[str]:
+    def children(self, folder: str, *, eager: bool = False) -> list[str]:
         if self.home and os.path.isabs(folder):
             return self.home.children(folder)
-        return self.tree.children(folder, shortlisted=shortlisted)
+        return self.tree.children(folder, eager=eager)
 
     def present(self, folder: str, names: Iterable[str]) -> list[Node]:
         """Return those of the names that are in a folder, broken links included."""
@@ -108,7 +108,7 @@ class Environment:
         if deep:
             return [n for n in self.walk(join(folder, top)) if n.path.lower().endswith(ending)]
         inner, _, name = join(folder, pattern).rpartition("/")
-        names = (n for n in self.children(inner, shortlisted=True) if n.lower() == name.lower())
+        names = (n for n in self.children(inner, eager=True) if n.lower() == name.lower())
         return self.present(inner, [name]) or self.present(inner, names)[:1]
 
 

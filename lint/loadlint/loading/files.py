@@ -25,7 +25,7 @@ Role = Literal[
     "subagent",
 ]
 Sameness = Literal["path", "real", "text", "trimmed", "text-in-folder"]
-Bar = Callable[[Environment, Node], Reason | None]  # why a file that is found is not read
+FileFilter = Callable[[Environment, Node], Reason | None]  # why a file that is found is not read
 
 
 class Fault(NamedTuple):
@@ -34,7 +34,7 @@ class Fault(NamedTuple):
     at: Span | str  # the place, or the words that stand there
     message: str
     help: str
-    ceiling: Severity = "error"  # a note where sources disagree
+    max_severity: Severity = "error"  # a note where sources disagree
 
     def span_in(self, content: Content) -> Span:
         return span_of(content, self.at) if isinstance(self.at, str) else self.at
@@ -69,7 +69,7 @@ class File(NamedTuple):
 
 
 @lru_cache(maxsize=1024)  # launches share a part only where they have the very same bar
-def fence(folder: str | None, reason: Reason, *, by_target: bool = False) -> Bar:
+def only_inside(folder: str | None, reason: Reason, *, by_target: bool = False) -> FileFilter:
     """Bar the files outside a folder, or all files. `by_target` judges a link by its target."""
 
     def bar(environment: Environment, file: Node) -> Reason | None:
@@ -94,4 +94,4 @@ class Search(NamedTuple):
     # From a path to a name. Of the files that share one, in any search, the first hides the rest.
     known_as: Callable[[str], str] | None = None
     wins: Callable[[Node], bool] = lambda file: file.exists  # what can hide another file
-    bar: Bar | None = None
+    bar: FileFilter | None = None

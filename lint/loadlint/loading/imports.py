@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from loadlint.loading.environment import Environment, remembered
-from loadlint.loading.plan import Delivery, Import, Outcome, When, whole
+from loadlint.loading.plan import Delivery, Import, ImportResult, When, whole
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
 from loadlint.text.paths import inside, locate, parent
@@ -32,7 +32,7 @@ class Imports(NamedTuple):
     same: Literal["real", "path"] | None = "real"  # what comes once for each file; cycles stop
     # Behind a link, paths count from the target's folder: always, or in a file that a read brings.
     from_target: bool | Literal["on-read"] = False
-    beyond: Outcome = "outside"  # for a target outside the boundary
+    beyond: ImportResult = "outside"  # for a target outside the boundary
     drops: Callable[[Node], str] = lambda file: ""  # why a file is not taken
     read: Callable[[Node, When], Delivery] = whole  # what the agent makes of an imported file
     escape: str = ""  # how to keep words from being eaten, where backticks do not
@@ -80,7 +80,7 @@ def _resolve(environment: Environment, folder: str, written: str) -> str | None:
     return posixpath.normpath(posixpath.join(folder, written))
 
 
-def _judge(imports: Imports, target: Node | None, boundary: str) -> tuple[Outcome, str]:
+def _judge(imports: Imports, target: Node | None, boundary: str) -> tuple[ImportResult, str]:
     if target is None:
         return "outside", ""
     if not target.is_file:
@@ -169,7 +169,7 @@ def _may_import_something(environment: Environment, file: Node, folder: str) -> 
     """A cheap test before parsing: does any `@` word begin like a name in the folder?"""
     parts = _first_parts(file.content)
     # The full listing of a large tree is dear, so the shortlist goes first.
-    beginnings = (_beginnings(environment, folder, shortlisted) for shortlisted in (True, False))
+    beginnings = (_beginnings(environment, folder, eager) for eager in (True, False))
     return bool(parts) and any(
         part[:2] in known or part[:1] in known or "\\" in part
         for known in beginnings
@@ -178,5 +178,5 @@ def _may_import_something(environment: Environment, file: Node, folder: str) -> 
 
 
 @remembered
-def _beginnings(environment: Environment, folder: str, shortlisted: bool) -> set[str]:
-    return {name[:2] for name in environment.children(folder, shortlisted=shortlisted)} | {"."}
+def _beginnings(environment: Environment, folder: str, eager: bool) -> set[str]:
+    return {name[:2] for name in environment.children(folder, eager=eager)} | {"."}

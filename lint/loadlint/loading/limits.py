@@ -2,7 +2,15 @@
 
 from typing import NamedTuple
 
-from loadlint.loading.plan import Delivery, Overflow, Part, Reason, Unit, When, in_prompt_order
+from loadlint.loading.plan import (
+    Delivery,
+    Overflow,
+    PlanSegment,
+    Reason,
+    Unit,
+    When,
+    in_prompt_order,
+)
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span
 
@@ -14,7 +22,7 @@ class Limit(NamedTuple):
     unit: Unit
     advice: str = ""  # a clause that names the agent
 
-    def cut(self, part: Part, deliveries: list[Delivery], when: When) -> list[Delivery]:
+    def cut(self, part: PlanSegment, deliveries: list[Delivery], when: When) -> list[Delivery]:
         """Return the deliveries with what fits, and note any overflow in the part."""
         kept: list[list[Span]] = [[] for _ in deliveries]
         lost: list[list[Span]] = [[] for _ in deliveries]

@@ -30,7 +30,7 @@ Cause = Literal[
 ]
 # The causes that are reported under their own name. Any other makes a file "skipped".
 FATES = frozenset({"cut", "blocked", "blank", "hidden", "switched-off", "duplicate", "waiting"})
-Outcome = Literal[
+ImportResult = Literal[
     "loaded",
     "missing",
     "eaten",  # missing, and the agent removes the words from the text
@@ -55,7 +55,7 @@ class Reason(NamedTuple):
     by: Node | None = None  # the file to blame, or the one that this repeats
     help: str = ""  # one action that ends a loss which nobody meant; it makes the loss a finding
     at: Span | None = None  # the words to blame
-    ceiling: Severity = "error"  # a note where sources disagree
+    max_severity: Severity = "error"  # a note where sources disagree
 
 
 class Omission(NamedTuple):
@@ -115,7 +115,7 @@ class Import(NamedTuple):
     span: Span
     written: str
     target: str | None  # None when it leaves the project
-    outcome: Outcome
+    outcome: ImportResult
     detail: str = ""
 
 
@@ -125,7 +125,7 @@ class Budget(NamedTuple):
     unit: Unit
 
 
-class Part:
+class PlanSegment:
     """A stretch of a plan. Launches that meet the same files in the same way share one."""
 
     def __init__(
@@ -145,7 +145,7 @@ class Part:
 
 
 class Plan(NamedTuple):
-    parts: Sequence[Part] = ()
+    segments: Sequence[PlanSegment] = ()
     budget: Budget | None = None
     assumptions: Sequence[str] = ()
     failure: str = ""  # why the agent refuses to start
@@ -154,11 +154,11 @@ class Plan(NamedTuple):
     @property
     def deliveries(self) -> list[Delivery]:
         """A file may stand twice, as when it is passed over at first and comes with a read."""
-        return [delivery for part in self.parts for delivery in part.deliveries]
+        return [delivery for part in self.segments for delivery in part.deliveries]
 
     @property
     def overflows(self) -> list[Overflow]:
-        return [overflow for part in self.parts for overflow in part.overflows]
+        return [overflow for part in self.segments for overflow in part.overflows]
 
     def prompt(self) -> str:
         return self.render() if self.render else _joined(self.deliveries)

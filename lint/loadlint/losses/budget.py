@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch, Overflow
-from loadlint.loading.skills.skill_list import Listing
-from loadlint.project.arrival import part_tokens
+from loadlint.loading.skills.skill_list import SkillList
+from loadlint.project.arrival import segment_tokens
 from loadlint.project.project import Project
 from loadlint.project.runs import Run
 from loadlint.project.skills import skill_folders
@@ -20,7 +20,7 @@ class Overspend(NamedTuple):
     key: str  # in the config
     limit: int
     tokens: int  # with the listing
-    listing: Listing
+    skill_list: SkillList
 
     @property
     def shares(self) -> list[tuple[Node, int]]:
@@ -32,23 +32,25 @@ class Overspend(NamedTuple):
     def overflow(self) -> Overflow:
         """The same in bytes, as if an agent had set the limit for the files alone."""
         shares = tuple((file, size * BYTES_PER_TOKEN) for file, size in self.shares)
-        return Overflow((self.limit - self.listing.tokens) * BYTES_PER_TOKEN, "bytes", shares, ())
+        return Overflow(
+            (self.limit - self.skill_list.tokens) * BYTES_PER_TOKEN, "bytes", shares, ()
+        )
 
 
 def overspends(project: Project) -> Iterator[Overspend]:
     """Yield one for each launch and each limit that it passes."""
-    budget, weight = project.config.budget, cache(lambda part: part_tokens(part, "start-up"))
+    budget, weight = project.config.budget, cache(lambda part: segment_tokens(part, "start-up"))
     for agent in project.agents if budget else ():
         for run in _runs(project, agent):
             if run.plan.failure or (run.launch.folder and "any-folder" not in budget):
                 continue
-            files = sum(map(weight, run.plan.parts))
-            listing = agent.listing(project.environment, Launch(run.launch.folder))
+            files = sum(map(weight, run.plan.segments))
+            skill_list = agent.skill_list(project.environment, Launch(run.launch.folder))
             for key, limit in budget.items():
                 applies, room = key == "any-folder" or not run.launch.folder, limit - files
                 # The bound is cheap, and spares most launches the exact count.
-                if applies and listing.most_tokens > room and listing.tokens > room:
-                    yield Overspend(run, key, limit, files + listing.tokens, listing)
+                if applies and skill_list.most_tokens > room and skill_list.tokens > room:
+                    yield Overspend(run, key, limit, files + skill_list.tokens, skill_list)
 
 
 def _runs(project: Project, agent: Agent) -> list[Run]:

@@ -11,7 +11,7 @@ from loadlint.loading.skills.faults import key_line
 from loadlint.losses.shadowed import prose_lines
 from loadlint.project.inventory import Candidate
 from loadlint.project.project import Project, names
-from loadlint.project.readers import by_audience, receivers
+from loadlint.project.readers import by_most_readers, receivers
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, first_bad_byte, once
 from loadlint.text.keys import entries
@@ -62,7 +62,7 @@ def copies(project: Project) -> Iterator[Copy]:
     mains: dict[str, dict[str, Node]] = defaultdict(dict)  # by folder, then by real path
     rules: dict[tuple[str, str], dict[str, Node]] = defaultdict(dict)  # by folder and name
     scoped = set()
-    for candidate in sorted(_candidates(project), key=lambda each: by_audience(each.file)):
+    for candidate in sorted(_candidates(project), key=lambda each: by_most_readers(each.file)):
         file, folder, declared = candidate
         if declared.role == "instructions":
             mains[folder].setdefault(file.real, file)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from loadlint.loading.plan import Overflow, Part
+from loadlint.loading.plan import Overflow, PlanSegment
 from loadlint.project.runs import Run
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span, length
@@ -29,7 +29,7 @@ def cuts(runs: list[Run]) -> Iterator[Cut]:
     grouped: dict[tuple[str, str], list[tuple[Run, Overflow, Lost]]] = defaultdict(list)
     lost_in = cache(_lost_text)
     for run in runs:
-        parts = [part for part in run.plan.parts if part.overflows]
+        parts = [part for part in run.plan.segments if part.overflows]
         lost = {real: loss for part in reversed(parts) for real, loss in lost_in(part).items()}
         for overflow in run.plan.overflows:
             losers = {file.real: lost[file.real] for file in overflow.losers if file.real in lost}
@@ -50,7 +50,7 @@ def _plainness(run: Run, overflow: Overflow) -> tuple[bool, int, int]:
     return overflow.when != "start-up", depth(run.launch.folder), -overflow.excess
 
 
-def _lost_text(part: Part) -> Lost:
+def _lost_text(part: PlanSegment) -> Lost:
     complete = {each.file.content for each in part.deliveries if not each.reason}
     lost: Lost = {}
     for delivery in part.deliveries:

@@ -18,8 +18,8 @@ class Drop(NamedTuple):
 
 def drops(project: Project, cause: Cause) -> Iterator[tuple[Drop, list[Agent]]]:
     found: dict[Drop, dict[str, Agent]] = {}
-    for encounters in project.encounters.by_path.values():
-        for agent, delivery, _ in encounters:
+    for outcomes in project.outcomes.by_path.values():
+        for agent, delivery, _ in outcomes:
             if delivery.reason or delivery.omitted:
                 for drop in _in(project, agent, delivery, cause):
                     found.setdefault(drop, {})[agent.name] = agent
@@ -32,6 +32,6 @@ def _in(project: Project, agent: Agent, delivery: Delivery, cause: Cause) -> Ite
         if why.help and why.cause == cause:
             yield Drop(file, span, why)
     if reason and reason.help and reason.cause == cause:
-        routes = (each.delivery for each in project.encounters.of(agent, file))
+        routes = (each.delivery for each in project.outcomes.of(agent, file))
         if not any(route.spans or route.fate in ("duplicate", "waiting") for route in routes):
             yield Drop(file, None, reason)

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 from loadlint.loading.plan import Delivery
 from loadlint.project.project import Project
-from loadlint.project.runs import Encounter, parts_of
+from loadlint.project.runs import FileOutcome, segments_of
 from loadlint.text.content import Content, once
 from loadlint.text.markdown import body_start
 from loadlint.text.paths import parent
 
 
-def repeats(project: Project) -> Iterator[tuple[Delivery, list[Encounter]]]:
+def repeats(project: Project) -> Iterator[tuple[Delivery, list[FileOutcome]]]:
     """Yield, for each path that repeats a text, the text's first delivery and the repeats."""
-    found: dict[str, tuple[Delivery, list[Encounter]]] = {}
+    found: dict[str, tuple[Delivery, list[FileOutcome]]] = {}
     for agent in project.agents:
         runs = project.runs_of(agent)
         sent = {
             part: [each for each in part.deliveries if each.spans and each.when == "start-up"]
-            for part in parts_of(runs)
+            for part in segments_of(runs)
         }
         times = Counter(_text(each) for deliveries in sent.values() for each in deliveries)
         # Only a text that stands twice among all parts can stand twice in one launch.
@@ -26,14 +26,14 @@ def repeats(project: Project) -> Iterator[tuple[Delivery, list[Encounter]]]:
         for run in runs:
             first: dict[str, Delivery] = {}
             again: dict[str, Delivery] = {}
-            for delivery in (each for part in run.plan.parts for each in suspects[part]):
+            for delivery in (each for part in run.plan.segments for each in suspects[part]):
                 earlier = first.get(_text(delivery))
                 if earlier and not _is_own_folder(earlier, delivery):
                     again.setdefault(delivery.file.path, delivery)
                 first.setdefault(_text(delivery), delivery)
             for path, delivery in again.items():
-                _, encounters = found.setdefault(path, (first[_text(delivery)], []))
-                encounters.append(Encounter(agent, delivery, [run]))
+                _, outcomes = found.setdefault(path, (first[_text(delivery)], []))
+                outcomes.append(FileOutcome(agent, delivery, [run]))
     yield from found.values()
 
 

@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from loadlint.loading.instructions.cache import Layers
-from loadlint.loading.plan import Part
-from loadlint.project.runs import ARRIVING, Encounter, Encounters, Run
+from loadlint.loading.plan import PlanSegment
+from loadlint.project.runs import ARRIVING, FileOutcome, FileOutcomes, Run
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, line_set, once
 from loadlint.text.markdown import body_start, comments
@@ -26,12 +26,12 @@ REFERS_BACK = r"(?i)\b(?:it|there|here|(?:this|that) (?:file|document))\b"
 MOST_LINES = 50_000  # that are compared one by one; the rest of a file counts as one more
 
 
-class Unread(NamedTuple):
+class ShadowedFile(NamedTuple):
     """A file whose text does not arrive, because of another file."""
 
     file: Node
     by: Node
-    encounters: list[Encounter]
+    outcomes: list[FileOutcome]
     lines: list[Span]  # those that arrive by no other route
     always: bool  # False when the file does arrive from some other launch folder
 
@@ -76,75 +76,77 @@ def only_points_to(content: Content, winner: Node) -> bool:
     return is_one_line or all(re.search(about_it, sentence) for sentence in sentences)
 
 
-def unread(everything: Encounters, fate: str, *, pointers_count: bool = True) -> Iterator[Unread]:
+def shadowed_files(
+    everything: FileOutcomes, fate: str, *, pointers_count: bool = True
+) -> Iterator[ShadowedFile]:
     """Yield the files with a fate whose text comes by no link, import or copy instead."""
-    judge, reach = _Judge(everything), everything.reach
-    grouped: dict[str, list[tuple[Encounter, list[Span]]]] = defaultdict(list)
-    for encounter in everything.with_fate(fate):
-        file, winner = encounter.delivery.file, encounter.delivery.by
+    judge, is_loaded_by = _Judge(everything), everything.is_loaded_by
+    grouped: dict[str, list[tuple[FileOutcome, list[Span]]]] = defaultdict(list)
+    for outcome in everything.with_fate(fate):
+        file, winner = outcome.delivery.file, outcome.delivery.by
         content = file.content
         if not winner or content.blank or content.unreadable or content is winner.content:
             continue
         if pointers_count and only_points_to(content, winner):
             continue
-        if only_points_to(winner.content, file) and reach(encounter.agent, file):
+        if only_points_to(winner.content, file) and is_loaded_by(outcome.agent, file):
             continue  # a bridge; `broken-import` speaks for the launches where it fails
-        if not judge.points_to_another_loser(encounter, winner):
-            grouped[file.real] += judge.first_loss(encounter)
+        if not judge.points_to_another_loser(outcome, winner):
+            grouped[file.real] += judge.first_loss(outcome)
     for found in filter(None, grouped.values()):
         never = [
-            (each, lines) for each, lines in found if not reach(each.agent, each.delivery.file)
+            (each, lines)
+            for each, lines in found
+            if not is_loaded_by(each.agent, each.delivery.file)
         ]
         first, lines = min(never or found, key=lambda pair: pair[0].delivery.when != "start-up")
         assert first.delivery.by
-        encounters = [encounter for encounter, _ in never or found]
-        yield Unread(first.delivery.file, first.delivery.by, encounters, lines, always=bool(never))
+        outcomes = [outcome for outcome, _ in never or found]
+        yield ShadowedFile(
+            first.delivery.file, first.delivery.by, outcomes, lines, always=bool(never)
+        )
 
 
 class _Judge:
-    def __init__(self, encounters: Encounters) -> None:
-        self._encounters = encounters
+    def __init__(self, outcomes: FileOutcomes) -> None:
+        self._outcomes = outcomes
         self._lines_in = cache(_arriving_lines)
         self._arrived = cache(self._gather)
         self._losers = cache(self._largest_losers)
 
     def _gather(self, run: Run) -> Layers:
         arrived = Layers()
-        for part in run.plan.parts:
+        for part in run.plan.segments:
             arrived.add(self._lines_in(part))
         return arrived
 
-    def first_loss(self, encounter: Encounter) -> list[tuple[Encounter, list[Span]]]:
+    def first_loss(self, outcome: FileOutcome) -> list[tuple[FileOutcome, list[Span]]]:
         """Return the lines that the first run to lose any loses, if one does."""
-        content = encounter.delivery.file.content
+        content = outcome.delivery.file.content
         # Some people write each rule as a `#` comment. The first such line is a title.
         said = prose_lines(content) or [each for each in content.lines() if each[1][0] == "#"][1:]
         texts = {line for _, line in said}
-        for number, run in enumerate(encounter.runs):
+        for number, run in enumerate(outcome.runs):
             if lost := texts - self._arrived(run).among(texts).keys():
-                suffering = (
-                    encounter._replace(runs=encounter.runs[number:]) if number else encounter
-                )
+                suffering = outcome._replace(runs=outcome.runs[number:]) if number else outcome
                 return [(suffering, [span for span, line in said if line in lost])]
         return []
 
     def _largest_losers(self, agent: str, winner: Node) -> list[Node]:
         """Return the largest file of each name that loses to the winner."""
-        found = (
-            e.delivery.file for e in self._encounters.losing_to(winner) if e.agent.name == agent
-        )
+        found = (e.delivery.file for e in self._outcomes.losing_to(winner) if e.agent.name == agent)
         by_size = sorted(found, key=lambda file: file.content.size)
         return list({name_of(file.path): file for file in by_size}.values())
 
-    def points_to_another_loser(self, encounter: Encounter, winner: Node) -> bool:
+    def points_to_another_loser(self, outcome: FileOutcome, winner: Node) -> bool:
         """A bridge to a file that the same winner hides has no text of its own to lose."""
-        content = encounter.delivery.file.content
+        content = outcome.delivery.file.content
         return content.size <= POINTER_LENGTH and any(
             other.content.size > content.size and only_points_to(content, other)
-            for other in self._losers(encounter.agent.name, winner)
+            for other in self._losers(outcome.agent.name, winner)
         )
 
 
-def _arriving_lines(part: Part) -> dict[Hashable, None]:
+def _arriving_lines(part: PlanSegment) -> dict[Hashable, None]:
     taken = {each.file.content for each in part.deliveries if each.fate in ARRIVING}
     return {line: None for content in taken for line in line_set(content)}

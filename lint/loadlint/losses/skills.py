@@ -30,7 +30,7 @@ class Unshared(NamedTuple):
     first: Fault | None = None  # what this agent would then find wrong with the file
 
 
-class StraySkill(NamedTuple):
+class MisplacedSkill(NamedTuple):
     file: Node
     right_path: str
     why: str  # a clause
@@ -76,7 +76,9 @@ def unshared(project: Project) -> Iterator[Unshared]:
 
 def _paths_to_read(project: Project, agent: Agent) -> set[str]:
     """Return the skills that the agent's instructions name by path, with `*` for a placeholder."""
-    texts = (file.content.text for file in project.texts if project.encounters.reach(agent, file))
+    texts = (
+        file.content.text for file in project.texts if project.outcomes.is_loaded_by(agent, file)
+    )
     named = (found for text in texts if SKILL_FILE in text for found in re.findall(BY_PATH, text))
     return {f"{top}/{name if name[0].isalnum() else '*'}" for top, name in named}
 
@@ -159,7 +161,7 @@ def _place_for_link(project: Project, agent: Agent, folder: str, name: str) -> s
     return above if project.look(above).kind == "missing" and not is_personal else None
 
 
-def stray_skills(project: Project, agent: Agent) -> Iterator[StraySkill]:
+def find_misplaced_skills(project: Project, agent: Agent) -> Iterator[MisplacedSkill]:
     for place in _skill_places(project, agent):
         top, skills = place.top.path, skills_at(project, agent, place)
         listed = {skill.file.real for skill in skills if skill.listed}
@@ -167,16 +169,20 @@ def stray_skills(project: Project, agent: Agent) -> Iterator[StraySkill]:
             if skill.reason and skill.reason.cause == "place" and skill.file.real not in listed:
                 folder = parent(skill.file.path)
                 if folder == top:
-                    yield StraySkill(skill.file, f"{top}/NAME/{SKILL_FILE}", skill.reason.detail)
+                    yield MisplacedSkill(
+                        skill.file, f"{top}/NAME/{SKILL_FILE}", skill.reason.detail
+                    )
                 elif not _lies_in_a_skill(project, top, parent(folder)):
                     right = f"{top}/{skill.folder_name}/{SKILL_FILE}"
-                    yield StraySkill(skill.file, right, skill.reason.detail)
+                    yield MisplacedSkill(skill.file, right, skill.reason.detail)
         for file in pages_below(project.environment, top):
             if file.is_file and name_of(file.path) != SKILL_FILE and file.real not in listed:
                 yield from _misnamed(project, file, top, is_only_kind=not skills)
 
 
-def _misnamed(project: Project, file: Node, top: str, is_only_kind: bool) -> Iterator[StraySkill]:
+def _misnamed(
+    project: Project, file: Node, top: str, is_only_kind: bool
+) -> Iterator[MisplacedSkill]:
     """`is_only_kind` says that the searched folder holds no skill of the right form."""
     folder, stem = parent(file.path), name_of(file.path)[: -len(".md")]
     if (
@@ -195,11 +201,13 @@ def _misnamed(project: Project, file: Node, top: str, is_only_kind: bool) -> Ite
         is_read = has_other_reader or any(written in each.content.text for each in project.texts)
         if (is_described or (is_only_kind and not is_about_folder)) and not is_read:
             why = f"a skill is a folder with a {SKILL_FILE} in it"
-            yield StraySkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
+            yield MisplacedSkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
     elif stem.lower() == "skill" or (
         is_described and stem in (name_of(folder), "SKILLS", "README")
     ):
-        yield StraySkill(file, f"{folder}/{SKILL_FILE}", f"the name must be exactly {SKILL_FILE}")
+        yield MisplacedSkill(
+            file, f"{folder}/{SKILL_FILE}", f"the name must be exactly {SKILL_FILE}"
+        )
 
 
 def skill_links(project: Project, agent: Agent) -> Iterator[Node]:

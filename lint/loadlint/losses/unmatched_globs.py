@@ -28,7 +28,7 @@ class Variant(NamedTuple):
     files: list[str]  # those that it matches, up to MOST_COUNTED
 
 
-class IdleGlob(NamedTuple):
+class UnmatchedGlob(NamedTuple):
     agent: Agent
     file: Node
     glob: str
@@ -40,7 +40,7 @@ class _OutOfWorkError(Exception):
     """The glob is left unjudged, which keeps the cost linear in the files and the globs."""
 
 
-def idle_globs(project: Project) -> Iterator[IdleGlob]:
+def unmatched_globs(project: Project) -> Iterator[UnmatchedGlob]:
     search = _Search(project)
     verdict = cache(search.verdict)
     for agent, (file, folder, declared) in _scoped(project):
@@ -51,7 +51,7 @@ def idle_globs(project: Project) -> Iterator[IdleGlob]:
             is_idle, variant = verdict(scope, base, glob)
             # `*.ts, **/*.ts` is only careful.
             if is_idle and not (variant and scope.matcher(globs)(below(variant.files[0], base))):
-                yield IdleGlob(agent, file, glob, variant, globs)
+                yield UnmatchedGlob(agent, file, glob, variant, globs)
 
 
 def _scoped(project: Project) -> Iterable[tuple[Agent, Candidate]]:

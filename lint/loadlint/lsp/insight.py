@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch
-from loadlint.project.arrival import part_tokens
+from loadlint.project.arrival import segment_tokens
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
 from loadlint.report.escape import printable
@@ -21,12 +21,14 @@ def launch_of(project: Project, real: str) -> Launch | None:
     """Return a launch in the folder that the file instructs, or None if it is no instruction."""
     inventory, agents, file = project.inventory, project.agents, Node(real, "file", real)
     declared = [each for agent in agents for each in inventory.files(agent)]
-    declared += (stray.candidate for agent in agents for stray in inventory.strays(agent))
+    declared += (
+        misplaced.candidate for agent in agents for misplaced in inventory.misplaced_files(agent)
+    )
     folders = [c.folder for c in declared if c.file.real == file.real and inventory.counts(c)]
     if folders := folders or list(_skill_folders(project, file)):
         return Launch(min(folders, key=depth))
     # An imported file goes with the plainest launch that meets it.
-    met = [each for agent in agents for each in project.encounters.of(agent, file)]
+    met = [each for agent in agents for each in project.outcomes.of(agent, file)]
     starting = [each for each in met if each.delivery.when == "start-up"]
     launches = [run.launch for each in starting or met for run in each.runs]
     plainest = min(launches, key=lambda launch: depth(launch.folder), default=None)
@@ -57,8 +59,8 @@ def _spending(project: Project, agent: Agent, launch: Launch) -> str:
     plan = project.run(agent, launch).plan
     if plan.failure:
         return "does not start"
-    spent = sum(part_tokens(part, "start-up") for part in plan.parts)
-    spent += agent.listing(project.environment, Launch(launch.folder)).tokens
+    spent = sum(segment_tokens(part, "start-up") for part in plan.segments)
+    spent += agent.skill_list(project.environment, Launch(launch.folder)).tokens
     budget = project.config.budget
     limits = [limit for key, limit in budget.items() if key == "any-folder" or not launch.folder]
     words = f"{spent:,} of {count(min(limits), 'token')}" if limits else count(spent, "token")

@@ -37,7 +37,7 @@ class Session:
         self.failure: Failure | None = None
         self._is_stale = True
         self._open()
-        self.tree = LiveTree(root, self._source.tree.shortlist, self._is_tracked)
+        self.tree = LiveTree(root, self._source.tree.eager_paths, self._is_tracked)
         self.tree.can_link = self._source.tree.can_link
 
     def _open(self) -> None:

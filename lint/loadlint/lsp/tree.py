@@ -9,11 +9,11 @@ from typing import NamedTuple, cast
 from loadlint.lsp.watch import Watch
 from loadlint.snapshot.base import Entries
 from loadlint.snapshot.disk import DiskSnapshot, read_file
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import BOM, SIZE_LIMIT, Content, first_bad_byte
 from loadlint.text.paths import join, name_of, parent, upwards
 
-Listing = dict[str, os.DirEntry[str]]
+FolderEntries = dict[str, os.DirEntry[str]]
 Sifted = tuple[Entries, list[str]]
 
 
@@ -35,8 +35,8 @@ class _Unsaved(NamedTuple):
 class LiveTree(DiskSnapshot):
     """Frozen between updates. An update forgets only what it has made untrue."""
 
-    def __init__(self, root: str, shortlist: Shortlist, tracked: Callable[[str], bool]) -> None:
-        super().__init__(root, shortlist, tracked)
+    def __init__(self, root: str, eager_paths: EagerPaths, tracked: Callable[[str], bool]) -> None:
+        super().__init__(root, eager_paths, tracked)
         self.read = self._read
         self.buffers: Mapping[str, str] = {}  # by real path
         self._new: dict[str, dict[str, _Unsaved]] = {}  # by folder and name
@@ -57,19 +57,19 @@ class LiveTree(DiskSnapshot):
             self._contents[path] = _as_it_would_be_saved(self.saved(path), self.buffers.get(path))
         return self._contents[path]
 
-    def _list(self, folder: str) -> Listing:
+    def _list(self, folder: str) -> FolderEntries:
         self._folders.add(folder)
         listing = self._list_now(folder)
         self._fingerprints.setdefault(folder, self._fingerprint(folder, listing))
         return listing
 
-    def _list_now(self, folder: str) -> Listing:
+    def _list_now(self, folder: str) -> FolderEntries:
         self.unlisted.discard(folder)
         is_there = not folder or os.path.isdir(os.path.join(self.root, folder))
-        new = cast(Listing, self._new.get(folder, {}))
+        new = cast(FolderEntries, self._new.get(folder, {}))
         return new | (super()._list(folder) if is_there else {})
 
-    def _fingerprint(self, folder: str, listing: Listing) -> int:
+    def _fingerprint(self, folder: str, listing: FolderEntries) -> int:
         kinds = frozenset(
             (name, each.is_symlink(), each.is_dir(follow_symlinks=False))
             for name, each in listing.items()
@@ -107,15 +107,15 @@ class LiveTree(DiskSnapshot):
 
     def _update(self, files: Iterable[str], folders: Iterable[str]) -> bool:
         rewritten = set(filter(self._read_again, files))
-        relisted = list(filter(self._list_again, folders))
+        skill_changes = list(filter(self._list_again, folders))
         if any(name_of(path) == ".gitignore" for path in rewritten):
             self._sifted.clear()
             self._forget_names()
-        elif relisted or any(self._is_link(path) for path in rewritten):
+        elif skill_changes or any(self._is_link(path) for path in rewritten):
             self._forget_names()
         elif rewritten:
             self._nodes = {p: node for p, node in self._nodes.items() if node.real not in rewritten}
-        return bool(rewritten or relisted)
+        return bool(rewritten or skill_changes)
 
     def _is_link(self, path: str) -> bool:
         return (entry := self.entry(path)) is not None and entry.kind == "link"

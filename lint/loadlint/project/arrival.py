@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from loadlint.loading.plan import Delivery, Part, Reason, When
+from loadlint.loading.plan import Delivery, PlanSegment, Reason, When
 from loadlint.text.content import BOM, Span
 from loadlint.text.tokens import tokens
 
@@ -40,7 +40,7 @@ def arriving_lines(delivery: Delivery) -> dict[str, list[int]]:
     return lines
 
 
-def part_tokens(part: Part, when: When) -> int:
+def segment_tokens(part: PlanSegment, when: When) -> int:
     return sum(tokens(d.file.content, d.spans) for d in part.deliveries if d.when == when)
 
 

@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
     declared: File
 
 
-class Stray(NamedTuple):
+class MisplacedFile(NamedTuple):
     """A file that seems meant for an agent, in a place where it does not look."""
 
     candidate: Candidate
@@ -77,7 +77,7 @@ class Inventory:
     def _holders(self) -> dict[str, set[str]]:
         """Map a lower-case name to the folders that hold it."""
         holders = defaultdict(set)
-        for path in self._environment.tree.shortlisted:
+        for path in self._environment.tree.eager:
             folder, _, name = path.rpartition("/")
             holders[name.lower()].add(folder)
             while "." in folder:
@@ -87,7 +87,7 @@ class Inventory:
 
     def folders_holding(self, name: str) -> list[str]:
         tree = self._environment.tree
-        if tree.shortlist.covers(name):
+        if tree.eager_paths.covers(name):
             return sorted(self._holders.get(name.lower(), ()))
         paths = ("/" + path + "/" for path in tree.everything)
         return sorted({path[1:at] for path in paths if (at := path.find(f"/{name}/")) >= 0})
@@ -137,20 +137,20 @@ class Inventory:
     def skills(self) -> list[Node]:
         return [found.file for found in self.matches(SKILL)]
 
-    def strays(self, agent: Agent) -> list[Stray]:
+    def misplaced_files(self, agent: Agent) -> list[MisplacedFile]:
         found = [
-            Stray(candidate, place.reason, _right_path(place, candidate))
+            MisplacedFile(candidate, place.reason, _right_path(place, candidate))
             for place in (*agent.misplaced, *self._misspellings(agent.main.pattern))
             for candidate in self.matches(File(place.pattern))
         ]
         if not found:
             return []
         known = {c.file.path for c in self.files(agent) if not _in_tool_folder(c.folder)}
-        return [stray for stray in found if stray.candidate.file.path not in known]
+        return [misplaced for misplaced in found if misplaced.candidate.file.path not in known]
 
     def _misspellings(self, name: str) -> Iterator[Misplaced]:
         if self._root_holds_in_any_case(name):
-            for other in self._environment.children("", shortlisted=True):
+            for other in self._environment.children("", eager=True):
                 if other.lower() == name.lower() and other != name:
                     yield Misplaced("/" + other, f"reads only the exact name {name}", name)
 

@@ -57,7 +57,7 @@ class NamedPages:
     def _meant_by(self, file: Node, words: str) -> Iterator[str]:
         """The words end with a page's name, but nothing says where its path begins."""
         written = re.findall(PLAIN_PATH, words[::-1])[0][::-1]
-        is_listed = self._tree.shortlist.covers(name_of(written))
+        is_listed = self._tree.eager_paths.covers(name_of(written))
         found = self._pages(self._readings(file, written))
         yield from (page.path for page in found)
         last_part = name_of(words)[-LONGEST_NAME:].lower()
@@ -71,7 +71,7 @@ class NamedPages:
     def _index_names(self, is_listed: bool) -> dict[str, list[str]]:
         """Listing the whole tree takes a while, so only a name with a rarer ending does that."""
         found = defaultdict(list)
-        for path in self._tree.shortlisted if is_listed else self._tree.everything:
+        for path in self._tree.eager if is_listed else self._tree.everything:
             if path.lower().endswith(PAGES):
                 found[name_of(path).lower()].append(path)
         return found
@@ -85,12 +85,12 @@ class NamedPages:
         return found
 
     def _readings(self, file: Node, written: str) -> set[str]:
-        is_listed = self._tree.shortlist.covers(name_of(written))
+        is_listed = self._tree.eager_paths.covers(name_of(written))
         if is_listed and name_of(written).lower() not in self._by_name(True):
             return set()
         places = _places(file, written)
         # Any other place lies behind a link to a folder, and looking there lists the whole tree.
-        return (places & self._tree.shortlisted.keys() if is_listed else set()) or places
+        return (places & self._tree.eager.keys() if is_listed else set()) or places
 
     def _in_folder(self, file: Node, written: str) -> Iterator[str]:
         for folder in _places(file, written):

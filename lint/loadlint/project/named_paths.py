@@ -18,8 +18,8 @@ class UnreadPath(NamedTuple):
 def unread_paths(project: Project, paths: Sequence[str], tree_title: str) -> Iterator[UnreadPath]:
     if not paths:
         return
-    reach, config = project.reach, project.config.file
-    files = [*project.candidates, *reach.starting_in({""}), *([config] if config else [])]
+    scan_targets, config = project.scan_targets, project.config.file
+    files = [*project.candidates, *scan_targets.starting_in({""}), *([config] if config else [])]
     seen = (file for file in files if not file.is_out_of_sight or project.role_of(file))
     read = {up for file in seen for path in (file.path, file.real) for up in upwards(path)}
     for path in dict.fromkeys(paths):

@@ -9,8 +9,8 @@ from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, Fault, Role
 from loadlint.loading.plan import Launch
 from loadlint.project.inventory import Candidate, Inventory
-from loadlint.project.runs import Encounter, Encounters, Run, encounters_in
-from loadlint.project.scan_targets import Reach
+from loadlint.project.runs import FileOutcome, FileOutcomes, Run, outcomes_in
+from loadlint.project.scan_targets import ScanTargets
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node, by_real
 from loadlint.text.paths import join, parent
@@ -31,7 +31,7 @@ class Project:
         self.inventory = Inventory(environment)
         self.chosen = chosen or self.config.agents
         # Real paths whose text is as in the base of `--since`, and need not be scanned again.
-        self.settled: Set[str] = frozenset()
+        self.unchanged_paths: Set[str] = frozenset()
         self._runs: dict[str, list[Run]] = {}
 
     def with_tree(self, tree: Snapshot) -> "Project":
@@ -92,19 +92,19 @@ class Project:
         return Project(Environment(self.tree, config, self.environment.home)).runs_of(agent)
 
     @cached_property
-    def encounters(self) -> Encounters:
-        return self._encounters_of(self.agents)
+    def outcomes(self) -> FileOutcomes:
+        return self._outcomes_of(self.agents)
 
     @cached_property
-    def unlikely_encounters(self) -> Encounters:
-        return self._encounters_of(self.unlikely_agents)
+    def unlikely_outcomes(self) -> FileOutcomes:
+        return self._outcomes_of(self.unlikely_agents)
 
-    def _encounters_of(self, agents: list[Agent]) -> Encounters:
-        return Encounters(e for agent in agents for e in encounters_in(self.runs_of(agent)))
+    def _outcomes_of(self, agents: list[Agent]) -> FileOutcomes:
+        return FileOutcomes(e for agent in agents for e in outcomes_in(self.runs_of(agent)))
 
     def readers(self, file: Node) -> tuple[str, ...]:
         """Name the checked agents that look at a path."""
-        return names(agents_of(self.encounters.at(file)))
+        return names(agents_of(self.outcomes.at(file)))
 
     @cached_property
     def _counted(self) -> dict[str, Candidate]:
@@ -135,19 +135,19 @@ class Project:
     @cached_property
     def texts(self) -> list[Node]:
         """The readable candidates and the prose that they import, each real file once."""
-        sent = (encounter.delivery for encounter in self.encounters.with_fate("loaded", "cut"))
+        sent = (outcome.delivery for outcome in self.outcomes.with_fate("loaded", "cut"))
         prose = (each.file for each in sent if each.importer and is_prose(each.file))
         files = by_real([*self.candidates, *prose])
         return [file for file in files if not file.content.unreadable]
 
     @cached_property
-    def reach(self) -> Reach:
-        return Reach(self.environment, self.inventory)
+    def scan_targets(self) -> ScanTargets:
+        return ScanTargets(self.environment, self.inventory)
 
     @cached_property
     def loadable(self) -> list[Node]:
         """Every regular file that could enter a prompt, whatever is selected or skipped."""
-        return [file for file in self.reach.files if file.real not in self.settled]
+        return [file for file in self.scan_targets.files if file.real not in self.unchanged_paths]
 
     def setting_faults(self) -> Iterator[tuple[Agent, Node, Fault]]:
         for agent in self.agents:
@@ -175,8 +175,8 @@ def is_prose(file: Node) -> bool:
     return file.real.lower().endswith(PROSE_ENDINGS)
 
 
-def agents_of(encounters: Iterable[Encounter]) -> list[Agent]:
-    present = {encounter.agent.name for encounter in encounters}
+def agents_of(outcomes: Iterable[FileOutcome]) -> list[Agent]:
+    present = {outcome.agent.name for outcome in outcomes}
     return [agent for agent in all_agents() if agent.name in present]
 
 

@@ -47,7 +47,7 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
     """Yield each file, and whether it holds settings of which only some values are prompts."""
     tools = {folder for agent in all_agents() for folder in agent.folders} | OTHER_TOOLS
     tools |= {pattern.split("/")[0] for agent in all_agents() for pattern in agent.settings.files}
-    for path in environment.tree.shortlisted:
+    for path in environment.tree.eager:
         if "." in parent(path) and not GENERATORS.isdisjoint(path.split("/")):
             yield from _with_endings(environment, path, PAGES)
         for place in PLACES.finditer("/" + path):
@@ -120,7 +120,7 @@ def _strings(value: object) -> Iterator[tuple[str, str]]:
 def skill_pages(environment: Environment, skills: set[str]) -> Iterator[Node]:
     """Yield the pages below the skills' folders. A skill at the root brings only what it names."""
     folders = skills - {""}
-    for path in environment.tree.shortlisted if folders else ():
+    for path in environment.tree.eager if folders else ():
         if path.lower().endswith(PAGES) and not folders.isdisjoint(upwards(parent(path))):
             yield environment.look(path)
 

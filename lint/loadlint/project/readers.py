@@ -8,7 +8,7 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.files import File
 from loadlint.loading.instructions.loader import Loader
 from loadlint.project.project import Project
-from loadlint.project.runs import Encounter
+from loadlint.project.runs import FileOutcome
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import below, depth, join, parent
 
@@ -49,7 +49,7 @@ def declaration(agent: Agent, path: str) -> File | None:
 
 
 @lru_cache(maxsize=1024)
-def audience(path: str) -> tuple[Agent, ...]:
+def known_readers(path: str) -> tuple[Agent, ...]:
     """Return every known agent, checked or not, that looks for a file of this name."""
     known = _declarations(path)
     return tuple(agent for agent in all_agents() if agent.name in known)
@@ -57,7 +57,7 @@ def audience(path: str) -> tuple[Agent, ...]:
 
 def compete(path: str, other: str) -> bool:
     """Might some known agent take only one of the two files? A model of its own might."""
-    for agent in audience(path):
+    for agent in known_readers(path):
         pair, loader = {declaration(agent, path), declaration(agent, other)}, agent.loader
         contests: list[Sequence[File]] = [loader.files]
         if isinstance(loader, Loader):
@@ -74,28 +74,28 @@ def counterpart(project: Project, file: Node, other: Node) -> Node:
 
 
 def _instructed_folder(path: str) -> str:
-    declared = filter(None, (declaration(agent, path) for agent in audience(path)))
+    declared = filter(None, (declaration(agent, path) for agent in known_readers(path)))
     tops = (file.pattern.lstrip("/").partition("/**")[0] for file in declared)
     return min((f"/{path}".rpartition(f"/{top}")[0][1:] for top in tops), default=parent(path))
 
 
-def by_audience(file: Node) -> tuple[int, int, str]:
+def by_most_readers(file: Node) -> tuple[int, int, str]:
     """A sort key that puts the most widely read name first."""
-    return -len(audience(file.path)), depth(file.path), file.path
+    return -len(known_readers(file.path)), depth(file.path), file.path
 
 
 def receivers(project: Project, file: Node) -> list[Agent]:
     """Return the checked agents that take the file up, by any route."""
-    return [agent for agent in project.agents if project.encounters.reach(agent, file)]
+    return [agent for agent in project.agents if project.outcomes.is_loaded_by(agent, file)]
 
 
-def meetings(project: Project, file: Node) -> list[Encounter]:
+def outcomes_for(project: Project, file: Node) -> list[FileOutcome]:
     """Return what becomes of the file for each checked agent, under any path that leads to it."""
-    return [each for agent in project.agents for each in project.encounters.of(agent, file)]
+    return [each for agent in project.agents for each in project.outcomes.of(agent, file)]
 
 
 def has_room(project: Project, file: Node, size: int) -> bool:
     """Could the file grow by `size` bytes and pass no agent's budget?"""
-    runs = (run for each in meetings(project, file) if each.delivery.spans for run in each.runs)
+    runs = (run for each in outcomes_for(project, file) if each.delivery.spans for run in each.runs)
     budgets = filter(None, (run.plan.budget for run in runs))
     return all(budget.used + size <= budget.limit for budget in budgets)

@@ -1,7 +1,7 @@
 """All the text that could enter a prompt, whichever agents are selected and whatever is skipped.
 
 The invariant: every byte that a model delivers, or would deliver if it could be read, is in
-`Reach.files` or named by `Reach.gaps`.
+`ScanTargets.files` or named by `ScanTargets.gaps`.
 """
 
 from collections.abc import Callable, Iterable, Set
@@ -40,7 +40,7 @@ class Exposure(IntEnum):
         return self in (Exposure.SAMPLE_PAGE, Exposure.PAGE)
 
 
-class Gap(NamedTuple):
+class UnreadFile(NamedTuple):
     """Text that loadlint cannot read."""
 
     file: Node
@@ -54,7 +54,7 @@ class _Found(NamedTuple):
     pages: list[Node]
 
 
-class Reach:
+class ScanTargets:
     def __init__(self, environment: Environment, inventory: Inventory) -> None:
         self._environment, self._inventory = environment, inventory
         self._named = NamedPages(environment)
@@ -91,7 +91,9 @@ class Reach:
                 files.append(file)
                 if declared.includes and declared.includes.find(file.content):
                     files += included(environment, declared.includes, file)
-            files += within(stray.candidate.file for stray in inventory.strays(agent))
+            files += within(
+                misplaced.candidate.file for misplaced in inventory.misplaced_files(agent)
+            )
             settings += configs
         files = list(dict.fromkeys(files + within(inventory.closed_folders())))
         # Pages that a file names, and those that they link, as `lint split` moves links to pages.
@@ -133,16 +135,18 @@ class Reach:
         return [file for _, file in sorted(sent.items())]
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[UnreadFile]:
         files, settings, pages = self._everything
         tree = self._environment.tree
-        found = [Gap(f, f.content.unreadable, True) for f in pages if f.content.unreadable]
-        found += (Gap(file, file.kind) for file in files + settings if file.is_out_of_sight)
-        found += (Gap(file, file.content.unreadable) for file in files if file.content.unreadable)
-        found += (Gap(file, cause) for file in settings if (cause := _gap_in(file)))
-        found += (Gap(file, "crowded") for file in files if is_crowded(file.content))
+        found = [UnreadFile(f, f.content.unreadable, True) for f in pages if f.content.unreadable]
+        found += (UnreadFile(file, file.kind) for file in files + settings if file.is_out_of_sight)
+        found += (
+            UnreadFile(file, file.content.unreadable) for file in files if file.content.unreadable
+        )
+        found += (UnreadFile(file, cause) for file in settings if (cause := _gap_in(file)))
+        found += (UnreadFile(file, "crowded") for file in files if is_crowded(file.content))
         closed = (folder for folder in tree.unlisted if not tree.ignores(folder + "/"))
-        found += (Gap(tree.look(folder), "unlisted") for folder in closed)
+        found += (UnreadFile(tree.look(folder), "unlisted") for folder in closed)
         return [gap for _, gap in sorted({gap.file.real: gap for gap in found}.items())]
 
 

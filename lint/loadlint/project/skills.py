@@ -7,9 +7,9 @@ from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent
 from loadlint.loading.files import File
 from loadlint.loading.plan import Launch, Reason
-from loadlint.loading.skills.folder import shelf
+from loadlint.loading.skills.folder import skill_folder
 from loadlint.loading.skills.skill import Excess, Skill, top_of
-from loadlint.loading.skills.skill_list import terms_for
+from loadlint.loading.skills.skill_list import skill_settings_for
 from loadlint.project.inventory import Candidate
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
@@ -54,8 +54,8 @@ def skills_at(project: Project, agent: Agent, place: Place) -> list[Skill]:
     environment, declared = project.environment, agent.skills
     if place.top.kind != "folder":
         return []
-    terms = terms_for(environment, declared, place.folder)
-    return shelf(environment, declared, place.top.path, place.declared.role, terms).skills
+    settings = skill_settings_for(environment, declared, place.folder)
+    return skill_folder(environment, declared, place.top.path, place.declared.role, settings).skills
 
 
 def skills_of(project: Project, agent: Agent) -> list[Skill]:
@@ -64,15 +64,17 @@ def skills_of(project: Project, agent: Agent) -> list[Skill]:
 
 def over_budget(project: Project, agent: Agent) -> Overfull | None:
     """Return the root if its listing passes the budget, or else the fullest launch that does."""
-    if not agent.skills.terms or not places(project, agent):
+    if not agent.skills.settings or not places(project, agent):
         return None
     folders = skill_folders(project, agent)
-    listings = {folder: agent.listing(project.environment, Launch(folder)) for folder in folders}
-    by_size = sorted(folders, key=lambda folder: listings[folder].most_tokens)
-    fullest = {listings[folder].terms: folder for folder in by_size}
+    skill_lists = {
+        folder: agent.skill_list(project.environment, Launch(folder)) for folder in folders
+    }
+    by_size = sorted(folders, key=lambda folder: skill_lists[folder].most_tokens)
+    fullest = {skill_lists[folder].settings: folder for folder in by_size}
     for folder in ("", *sorted(fullest.values())):
-        losers = [s for s in listings[folder].skills if s.reason and s.reason.cause == "cut"]
-        if losers and (excess := listings[folder].excess):
+        losers = [s for s in skill_lists[folder].skills if s.reason and s.reason.cause == "cut"]
+        if losers and (excess := skill_lists[folder].excess):
             return Overfull(folder, losers, excess)
     return None
 
@@ -81,7 +83,7 @@ def met_or_missed(project: Project, agent: Agent, launch: Launch) -> list[Skill]
     """Return what a launch meets, and then the skills on its way that it passes by."""
     if not agent.skills.searches:
         return []
-    met = agent.listing(project.environment, launch).skills
+    met = agent.skill_list(project.environment, launch).skills
     seen = {skill.file.real for skill in met}
     missed = {skill.file.real: skill for skill in reversed(list(_missed(project, agent, launch)))}
     return [*met, *(skill for real, skill in reversed(missed.items()) if real not in seen)]
@@ -113,7 +115,7 @@ def effect(skill: Skill) -> tuple[str, str]:
     if not skill.listed:
         return f"does not list this {skill.kind}", f"do not list this {skill.kind}"
     rest = "a cut description" if skill.description else "no description"
-    rest = "a stand-in description" if skill.stand_in and skill.description else rest
+    rest = "a stand-in description" if skill.description_from_body and skill.description else rest
     return f"lists this {skill.kind} with {rest}", f"list this {skill.kind} with {rest}"
 
 

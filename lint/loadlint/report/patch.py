@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator
 import pygit2
 from pygit2.enums import DiffOption
 
-from loadlint.snapshot.writer import Change, Stored
+from loadlint.snapshot.writer import FileChange, Stored
 
 
-def render(changes: Iterable[Change]) -> str:
+def render(changes: Iterable[FileChange]) -> str:
     return "".join(part for change in changes for part in _file(change))
 
 
-def _file(change: Change) -> Iterator[str]:
+def _file(change: FileChange) -> Iterator[str]:
     old_path, path, old, new = change
     if old and new and old.is_link != new.is_link:  # git spells this as a removal and an addition
-        yield from _file(Change(old_path, old_path, old, None))
-        yield from _file(Change(path, path, None, new))
+        yield from _file(FileChange(old_path, old_path, old, None))
+        yield from _file(FileChange(path, path, None, new))
         return
     before, after = _quoted(f"a/{old_path}"), _quoted(f"b/{path}")
     yield f"diff --git {before} {after}\n"

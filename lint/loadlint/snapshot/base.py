@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from loadlint.snapshot.node import Kind, Node
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 from loadlint.text.paths import folders_of, join, name_of, parent
 
@@ -27,8 +27,8 @@ Reader = Callable[[str], Content]
 
 
 class Snapshot(ABC):
-    def __init__(self, root: str, read: Reader, shortlist: Shortlist) -> None:
-        self.shortlist = shortlist
+    def __init__(self, root: str, read: Reader, eager_paths: EagerPaths) -> None:
+        self.eager_paths = eager_paths
         self.root = root
         self.read = read
         self.can_link: Callable[[], bool] = lambda: True  # asked only when it matters
@@ -40,11 +40,11 @@ class Snapshot(ABC):
         """Return what is stored at a path that has no link among its folders."""
 
     @abstractmethod
-    def _names_in(self, folder: str, shortlisted: bool) -> list[str]: ...
+    def _names_in(self, folder: str, eager: bool) -> list[str]: ...
 
     @property
     @abstractmethod
-    def shortlisted(self) -> Entries:
+    def eager(self) -> Entries:
         """The files and links that the shortlist covers."""
 
     @property
@@ -78,9 +78,9 @@ class Snapshot(ABC):
         """Is it plain, without a look, that a folder has no such path?"""
         return False
 
-    def children(self, folder: str, *, shortlisted: bool = False) -> list[str]:
+    def children(self, folder: str, *, eager: bool = False) -> list[str]:
         node = self.look(folder)
-        return self._names_in(node.real, shortlisted) if node.kind == "folder" else []
+        return self._names_in(node.real, eager) if node.kind == "folder" else []
 
     def _look(self, path: str) -> Node:
         above, _, name = path.rpartition("/")
@@ -139,20 +139,20 @@ class Snapshot(ABC):
                 pending += reversed(target.split("/"))
         return current, entry
 
-    def paths_below(self, top: str, depth: int | None, shortlisted: bool) -> Iterator[str]:
+    def paths_below(self, top: str, depth: int | None, eager: bool) -> Iterator[str]:
         """Yield the files and links at most `depth` levels below a folder."""
         pending = [(top, 1)]
         while pending:
             folder, level = pending.pop()
             real = self.look(folder).real
-            for name in self.children(folder, shortlisted=shortlisted):
+            for name in self.children(folder, eager=eager):
                 if self.entry(join(real, name)) != FOLDER:
                     yield join(folder, name)
                 elif name != ".git" and level != depth:
                     pending.append((join(folder, name), level + 1))
 
     def files_named(self, name: str) -> Iterator[str]:
-        pool = self.shortlisted if self.shortlist.covers(name) else self.everything
+        pool = self.eager if self.eager_paths.covers(name) else self.everything
         return (path for path in pool if path == name or path.endswith("/" + name))
 
     @cached_property

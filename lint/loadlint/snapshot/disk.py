@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import FOLDER, Entries, Entry, Snapshot
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
 from loadlint.text.paths import join
 
@@ -49,8 +49,8 @@ def read_file(path: str) -> Content:
 
 
 class DiskSnapshot(Snapshot):
-    def __init__(self, root: str, shortlist: Shortlist, tracked: Callable[[str], bool]) -> None:
-        super().__init__(root, cache(lambda path: read_file(os.path.join(root, path))), shortlist)
+    def __init__(self, root: str, eager_paths: EagerPaths, tracked: Callable[[str], bool]) -> None:
+        super().__init__(root, cache(lambda path: read_file(os.path.join(root, path))), eager_paths)
         self._tracked = tracked
         # Look-ups go through listings, so that letter case counts on every file system.
         self._listing = cache(self._list)
@@ -70,15 +70,15 @@ class DiskSnapshot(Snapshot):
         found = self._listing(folder).get(name)
         return _describe(found, path) if found else None
 
-    def _names_in(self, folder: str, shortlisted: bool) -> list[str]:
+    def _names_in(self, folder: str, eager: bool) -> list[str]:
         return sorted(self._listing(folder))
 
     def is_tracked(self, path: str) -> bool:
         return self._tracked(path)
 
     @cached_property
-    def shortlisted(self) -> Entries:
-        return dict(self._walk(self.shortlist.covers))
+    def eager(self) -> Entries:
+        return dict(self._walk(self.eager_paths.covers))
 
     @cached_property
     def everything(self) -> Entries:

@@ -41,7 +41,7 @@ def walk_untracked(staged: Snapshot, is_ignored: Callable[[str], bool]) -> Itera
             if found.is_dir(follow_symlinks=False):
                 if path != ".git" and (staged.entry(path) or not is_ignored(path + "/")):
                     pending.append(path)
-            elif path.endswith(staged.shortlist.endings) and not (
+            elif path.endswith(staged.eager_paths.endings) and not (
                 staged.entry(path) or is_ignored(path)
             ):
                 yield path

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from loadlint.snapshot.base import FOLDER, Entries, Entry, Reader, Snapshot
 from loadlint.snapshot.node import Edit
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 from loadlint.text.paths import folders_of
 
@@ -26,21 +26,26 @@ class _Index:
         return found
 
 
-class Listing(NamedTuple):
+class PathList(NamedTuple):
     first: Entries  # at least what the shortlist covers
     everything: Callable[[], Entries]
 
     @classmethod
-    def of(cls, entries: Entries) -> "Listing":
+    def of(cls, entries: Entries) -> "PathList":
         return cls(entries, lambda: entries)
 
 
 class ListedSnapshot(Snapshot):
     def __init__(
-        self, root: str, read: Reader, shortlist: Shortlist, listing: Listing, in_git: bool = True
+        self,
+        root: str,
+        read: Reader,
+        eager_paths: EagerPaths,
+        listing: PathList,
+        in_git: bool = True,
     ) -> None:
-        super().__init__(root, read, shortlist)
-        self._short = _Index({p: e for p, e in listing.first.items() if shortlist.covers(p)})
+        super().__init__(root, read, eager_paths)
+        self._short = _Index({p: e for p, e in listing.first.items() if eager_paths.covers(p)})
         self._list_everything = listing.everything
         self._in_git = in_git
 
@@ -49,7 +54,7 @@ class ListedSnapshot(Snapshot):
         return _Index(self._list_everything())
 
     @property
-    def shortlisted(self) -> Entries:
+    def eager(self) -> Entries:
         return self._short.entries
 
     @property
@@ -61,13 +66,13 @@ class ListedSnapshot(Snapshot):
             return found
         if path in self._short.folders or (path == ".git" and self._in_git):
             return FOLDER
-        if self.shortlist.covers(path):
+        if self.eager_paths.covers(path):
             return None
         return FOLDER if path in self._complete.folders else self._complete.entries.get(path)
 
     def lacks(self, folder: str, path: str) -> bool:
         """Most names that agents try are missing, and this spares a node for each."""
-        top, names = self.shortlist.covered_top(path), self._short_names.get(folder)
+        top, names = self.eager_paths.covered_top(path), self._short_names.get(folder)
         return top is not None and names is not None and top not in names
 
     @cached_property
@@ -75,8 +80,8 @@ class ListedSnapshot(Snapshot):
         listed = self._short.children.items()
         return {top: {".git", *names} for top, names in listed if top not in self._short.entries}
 
-    def _names_in(self, folder: str, shortlisted: bool) -> list[str]:
-        listing = self._short if shortlisted or self.shortlist.covers(folder) else self._complete
+    def _names_in(self, folder: str, eager: bool) -> list[str]:
+        listing = self._short if eager or self.eager_paths.covers(folder) else self._complete
         return listing.children.get(folder, [])
 
     def is_tracked(self, path: str) -> bool:
@@ -92,9 +97,9 @@ def changed(
         return {path: entry for path, entry in {**entries, **changes}.items() if entry}
 
     kind = type(tree) if isinstance(tree, ListedSnapshot) else ListedSnapshot
-    listing = Listing(apply(tree.shortlisted), lambda: apply(tree.everything))
+    listing = PathList(apply(tree.eager), lambda: apply(tree.everything))
     in_git = tree.entry(".git") is not None
-    copy = kind(tree.root, read or tree.read, tree.shortlist, listing, in_git)
+    copy = kind(tree.root, read or tree.read, tree.eager_paths, listing, in_git)
     copy.can_link = tree.can_link
     return copy
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 
-class Shortlist:
+class EagerPaths:
     """Covers dot paths, and the paths that hold the ending of one of the agents' patterns."""
 
     def __init__(self, patterns: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.disk import DiskSnapshot
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.paths import join
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Source:
 
     def __init__(
         self,
-        shortlist: Shortlist,
+        eager_paths: EagerPaths,
         path: str = ".",
         kind: SourceKind | None = None,
         revision: str | None = None,
@@ -70,7 +70,7 @@ class Source:
         keep_shell_project: bool = False,
     ) -> None:
         """`keep_shell_project` keeps the outer project for a path in a nested checkout."""
-        self._shortlist = shortlist
+        self._eager_paths = eager_paths
         # A staged path need not be on disk.
         start = next(filter(os.path.isdir, _upwards(os.path.abspath(path))), None)
         if start is None:
@@ -111,7 +111,7 @@ class Source:
 
         is_staged = self.kind == "staged"
         return Repository(
-            self.folder, self._shortlist, is_shells=self.is_shells, for_index=is_staged
+            self.folder, self._eager_paths, is_shells=self.is_shells, for_index=is_staged
         )
 
     @cached_property
@@ -122,8 +122,10 @@ class Source:
             return self.repository.staged()
         if _is_git_dir(self.folder) and not os.path.lexists(f"{self.folder}/.git"):
             raise LoadlintError("a bare repository has no work tree; use --rev HEAD")
-        tree = DiskSnapshot(self.folder, self._shortlist, self._is_tracked)
-        tree.can_link = lambda: self.repository.habits.links if self.in_git else os.name != "nt"
+        tree = DiskSnapshot(self.folder, self._eager_paths, self._is_tracked)
+        tree.can_link = lambda: (
+            self.repository.checkout_config.links if self.in_git else os.name != "nt"
+        )
         return tree
 
     @cached_property

@@ -28,7 +28,7 @@ class Stored(NamedTuple):
     mode: int | None = None  # None leaves it to the umask
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """The net effect of some edits on one file. None is a file that does not exist."""
 
     old_path: str
@@ -96,12 +96,12 @@ def _folder_obstacle(checked: Snapshot, folder: str) -> str | None:
     return None
 
 
-def changes(root: str, edits: Iterable[Edit]) -> list[Change]:
-    net: dict[str, Change] = {}
+def changes(root: str, edits: Iterable[Edit]) -> list[FileChange]:
+    net: dict[str, FileChange] = {}
     for edit in edits:
         source = edit.moved_from or edit.path
         on_disk = stored(root, source)
-        change = net.pop(source, None) or Change(source, source, on_disk, on_disk)
+        change = net.pop(source, None) or FileChange(source, source, on_disk, on_disk)
         if edit.moved_from:
             change = change._replace(path=edit.path)
         elif edit.link:
@@ -125,7 +125,7 @@ def _with_endings_of(old: bytes, new: bytes) -> bytes:
     return re.sub(rb"\r?\n", lambda _: next(endings), new)
 
 
-def apply(root: str, *changes: Change) -> None:
+def apply(root: str, *changes: FileChange) -> None:
     """Make all the changes or none, since they were only proven together."""
     undo: Undo = []
     for change in changes:
@@ -147,7 +147,7 @@ def _take_back(undo: Undo) -> str:
     return f"these stay changed: {', '.join(left)}" if left else "nothing was changed"
 
 
-def _apply(root: str, change: Change, undo: Undo) -> None:
+def _apply(root: str, change: FileChange, undo: Undo) -> None:
     old_path, path, old, new = change
     source, target = os.path.join(root, old_path), os.path.join(root, path)
     for step in downwards("", parent(path)):

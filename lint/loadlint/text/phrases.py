@@ -18,7 +18,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun.removesuffix('s')}{'' if number == 1 else 's'}"
 
 
-def listing(items: Iterable[str], limit: int = 3) -> str:
+def and_list(items: Iterable[str], limit: int = 3) -> str:
     words = list(items)
     if len(words) > limit + 1:
         words[limit:] = [f"{len(words) - limit:,} more"]
@@ -28,7 +28,7 @@ def listing(items: Iterable[str], limit: int = 3) -> str:
 def subject(agents: Sequence[Titled], singular: str, plural: str) -> str:
     """Start a sentence with the agents and the verb form that fits them."""
     titles = list(dict.fromkeys(agent.title for agent in agents))
-    return f"{listing(titles, 7)} {singular if len(titles) == 1 else plural}"
+    return f"{and_list(titles, 7)} {singular if len(titles) == 1 else plural}"
 
 
 def folder_name(folder: str) -> str:
@@ -58,7 +58,7 @@ def lost_headings(content: Content, spans: Sequence[Span]) -> list[str]:
 def describe_lines(content: Content, spans: Sequence[Span]) -> str:
     """Return, for example, `lines 412-470 ("Cassettes", "Snapshots")`."""
     ranges = line_ranges(content, spans)
-    numbers = listing(f"{first}-{last}" if last > first else str(first) for first, last in ranges)
+    numbers = and_list(f"{first}-{last}" if last > first else str(first) for first, last in ranges)
     noun = "line" if numbers.isdigit() else "lines"
     lost = [quote(title, 40) for title in lost_headings(content, spans)]
     above = [h for h in headings(content) if h.start < spans[0].start] if spans else []

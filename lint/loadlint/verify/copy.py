@@ -49,7 +49,9 @@ def _candidates(project: Project) -> Iterator[Node]:
     for agent in all_agents():
         own = [each.file for each in project.inventory.files(agent)]
         yield from own
-        yield from (stray.candidate.file for stray in project.inventory.strays(agent))
+        yield from (
+            misplaced.candidate.file for misplaced in project.inventory.misplaced_files(agent)
+        )
         if imports := agent.loader.imports:
             yield from reachable(project.environment, imports, own)
 

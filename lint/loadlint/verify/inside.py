@@ -22,7 +22,7 @@ from loadlint.snapshot.disk import read_file
 from loadlint.verify import namespace, tables
 from loadlint.verify.launchers import FILE, LAUNCHERS, TRUSTED, URL, Launcher
 from loadlint.verify.mock_model import MockModel
-from loadlint.verify.sandbox import Outcome, Program, Visit
+from loadlint.verify.sandbox import ProcessResult, Program, Visit
 
 PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 
@@ -84,7 +84,7 @@ def _variables(program: Program, url: str) -> dict[str, str]:
     }
 
 
-def _converse(program: Program, visit: Visit, model: MockModel) -> Outcome:
+def _converse(program: Program, visit: Visit, model: MockModel) -> ProcessResult:
     deadline = time.monotonic() + program.seconds
     with tempfile.TemporaryFile(dir="tmp") as log:
         try:
@@ -98,7 +98,7 @@ def _converse(program: Program, visit: Visit, model: MockModel) -> Outcome:
                 start_new_session=True,
             )
         except OSError as error:
-            return Outcome("", finished=False, status=127, output=str(error))
+            return ProcessResult("", finished=False, status=127, output=str(error))
         while (status := agent.poll()) is None and time.monotonic() < deadline:
             if model.finished.is_set() or select.select([sys.stdin], [], [], 0.05)[0]:
                 break
@@ -107,4 +107,4 @@ def _converse(program: Program, visit: Visit, model: MockModel) -> Outcome:
         agent.wait()
         log.seek(max(log.seek(0, os.SEEK_END) - 4096, 0))
         output = log.read().decode(errors="replace")
-    return Outcome(model.prompt, model.finished.is_set(), status, output)
+    return ProcessResult(model.prompt, model.finished.is_set(), status, output)

@@ -16,7 +16,7 @@ class Line(NamedTuple):
     key: str  # what is compared
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     path: str
     verdict: str
     lines: list[Line]
@@ -40,7 +40,7 @@ def tally(text: str) -> Counter[str]:
 
 def differences(
     texts: Mapping[str, str], predicted: str, sent: str, own_words: Counter[str]
-) -> list[Difference]:
+) -> list[Mismatch]:
     """`own_words` counts the lines that the agent sends whatever the project holds."""
     files = {path: lines for path, text in texts.items() if (lines := lines_of(text))}
     expected, arrived = tally(predicted), tally(sent) - own_words
@@ -58,7 +58,7 @@ def differences(
     ):
         for path, lines in _traced(files, odd):
             in_both = all(arrived[line.key] and expected[line.key] for line in lines)
-            found.append(Difference(path, in_part if in_both else absolute, lines))
+            found.append(Mismatch(path, in_part if in_both else absolute, lines))
     return found
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from loadlint.loading.agent import Agent
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
-from loadlint.text.phrases import count, listing
-from loadlint.verify.lines import Difference
+from loadlint.text.phrases import and_list, count
+from loadlint.verify.lines import Mismatch
 from loadlint.verify.trial import Verdict
 
 MOST_FILES, MOST_LINES, LINE_WIDTH = 10, 5, 66
@@ -35,7 +35,7 @@ def render(agent: Agent, verdict: Verdict, style: Style) -> str:
     return "".join(parts)
 
 
-def _difference(difference: Difference, style: Style) -> Iterator[str]:
+def _difference(difference: Mismatch, style: Style) -> Iterator[str]:
     first = difference.lines[0].number
     last = difference.lines[-1].number
     place = f"{difference.path}:{first}" + (f"-{last}" if last > first else "")
@@ -54,7 +54,7 @@ def _notes(agent: Agent, verdict: Verdict) -> Iterator[str]:
     if (more := len(verdict.differences) - MOST_FILES) > 0:
         yield f"and {count(more, 'more difference')}"
     if verdict.left_out:
-        yield f"not compared, since it or its setting was not copied: {listing(verdict.left_out)}"
+        yield f"not compared, since it or its setting was not copied: {and_list(verdict.left_out)}"
     if verdict.older_loader:
         yield (
             f"`lint check` assumes another version; set {agent.name}.version to "

@@ -34,7 +34,7 @@ class Visit(NamedTuple):
     arguments: Sequence[str] = ()  # in place of the launcher's
 
 
-class Outcome(NamedTuple):
+class ProcessResult(NamedTuple):
     prompt: str  # the text of the last request
     finished: bool  # the conversation came to its end
     status: int | None  # None for a program that had to be stopped
@@ -70,7 +70,7 @@ def version_of(program: Program) -> str:
     return number[0]
 
 
-def run(program: Program, scratch: Path, visit: Visit) -> Outcome:
+def run(program: Program, scratch: Path, visit: Visit) -> ProcessResult:
     """The agent starts below `scratch/repo`, and its home is `scratch/home`."""
     for name in ("home", "tmp"):
         (scratch / name).mkdir(exist_ok=True)
@@ -99,4 +99,4 @@ def run(program: Program, scratch: Path, visit: Visit) -> Outcome:
             helper.wait()
     if helper.returncode:
         raise LoadlintError(f"the sandbox failed: {lines[-1]}")
-    return Outcome(*json.loads(lines[-1]))
+    return ProcessResult(*json.loads(lines[-1]))

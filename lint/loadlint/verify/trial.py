@@ -17,7 +17,7 @@ from loadlint.text.paths import inside, join, locate, parent
 from loadlint.verify import cases, copy, markers, sandbox, tables
 from loadlint.verify.cases import Case, Files
 from loadlint.verify.launchers import LAUNCHERS
-from loadlint.verify.lines import Difference, differences, tally
+from loadlint.verify.lines import Mismatch, differences, tally
 
 PROBE = "loadlint-probe"
 MOST_READS = 10
@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     lines: int
     left_out: list[str]  # those that arrive in the project, but not in the copy
     older_loader: str | None  # the value of the agent's `version` option that had to be assumed
-    differences: Sequence[Difference] = ()
+    differences: Sequence[Mismatch] = ()
     case: Case | None = None  # None where markers make the difference vanish
 
 
@@ -41,11 +41,11 @@ class Capture(NamedTuple):
     sent: str
     texts: dict[str, str]
 
-    def differences(self, own_words: Counter[str]) -> list[Difference]:
+    def differences(self, own_words: Counter[str]) -> list[Mismatch]:
         return differences(self.texts, self.plan.prompt(), self.sent, own_words)
 
 
-class Trial:
+class AgentRun:
     def __init__(
         self, project: Project, agent: Agent, program: sandbox.Program, launch: Launch
     ) -> None:
@@ -120,7 +120,7 @@ class Trial:
             cases.write(root, self._with_surroundings(instructions))
             cases.write(root, EMPTY_REPOSITORY if self.in_git else {})
             (root / self.launch.folder).mkdir(parents=True, exist_ok=True)
-            tree = DiskSnapshot(str(root), self.project.tree.shortlist, tracked=lambda path: True)
+            tree = DiskSnapshot(str(root), self.project.tree.eager_paths, tracked=lambda path: True)
             config = Config(tuning={self.agent.name: self.options})
             plan = self.agent.load(Environment(tree, config), self.launch)
             texts = {
@@ -135,10 +135,12 @@ class Trial:
             raise LoadlintError(outcome.trouble)
         return Capture(plan, outcome.prompt, texts)
 
-    def _marked(self, real: Capture, found: Sequence[Difference]) -> Files:
+    def _marked(self, real: Capture, found: Sequence[Mismatch]) -> Files:
         """Return the files that play a part in this launch, with markers for their text."""
         paths = {each.file.path for each in real.plan.deliveries} | {each.path for each in found}
-        paths |= {each.target for part in real.plan.parts for each in part.imports if each.target}
+        paths |= {
+            each.target for part in real.plan.segments for each in part.imports if each.target
+        }
         links = {
             path: locate(parent(path), spec["symlink"]) or ""
             for path, spec in self.instructions.items()

@@ -80,10 +80,10 @@ def describe_all(project: Project, launch: Launch) -> list[Context]:
 
 def _has_home_files(project: Project, agent: Agent, launch: Launch) -> bool:
     paths = [d.file.path for d in agent.load(project.environment, launch).deliveries]
-    return any(map(os.path.isabs, paths)) or any(_home_strays(project, agent))
+    return any(map(os.path.isabs, paths)) or any(_misplaced_at_home(project, agent))
 
 
-def _home_strays(project: Project, agent: Agent) -> Iterator[Node]:
+def _misplaced_at_home(project: Project, agent: Agent) -> Iterator[Node]:
     paths = agent.misplaced_at_home(project.environment) if project.environment.home else ()
     return (file for file in map(project.environment.look, paths) if file.is_file)
 
@@ -117,7 +117,7 @@ def describe(project: Project, agent: Agent, launch: Launch) -> Context:
         failure=plan.failure or None,
         plan=plan,
         skills=tuple(_skill_view(project, agent, skill) for skill in skills),
-        skill_tokens=agent.listing(environment, launch).tokens if skills else 0,
+        skill_tokens=agent.skill_list(environment, launch).tokens if skills else 0,
     )
 
 
@@ -163,11 +163,11 @@ def _elsewhere(
             )
     unread = [(each.file, f"needs a launch in {folder_name(each.folder)}") for each in others]
     unread += [
-        (stray.candidate.file, f"{agent.title} {stray.reason}")
-        for stray in inventory.strays(agent)
-        if inventory.counts(stray.candidate)
+        (misplaced.candidate.file, f"{agent.title} {misplaced.reason}")
+        for misplaced in inventory.misplaced_files(agent)
+        if inventory.counts(misplaced.candidate)
     ]
-    unread += [(file, "no agent reads this file") for file in _home_strays(project, agent)]
+    unread += [(file, "no agent reads this file") for file in _misplaced_at_home(project, agent)]
     for file, reason in unread:
         if file.path not in listed:
             listed.add(file.path)

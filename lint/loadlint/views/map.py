@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from loadlint.agents import BEST_KNOWN, all_agents
 from loadlint.loading.agent import Agent
-from loadlint.loading.plan import Part
+from loadlint.loading.plan import PlanSegment
 from loadlint.losses.cut import cuts
-from loadlint.losses.shadowed import unread
+from loadlint.losses.shadowed import shadowed_files
 from loadlint.project.project import Project
-from loadlint.project.runs import Encounter
+from loadlint.project.runs import FileOutcome
 from loadlint.project.skills import skills_of
 from loadlint.text.tokens import tokens
 
@@ -54,24 +54,26 @@ def describe(checked: Project) -> Overview:
     shown = [*BEST_KNOWN, *(agent.name for agent in checked.agents)]
     project = checked if checked.chosen else Project(checked.environment, shown)
     lost = {
-        (encounter.agent.name, encounter.delivery.file.path)
+        (outcome.agent.name, outcome.delivery.file.path)
         for fate in ("hidden", "switched-off")
-        for loss in unread(project.encounters, fate, pointers_count=fate == "hidden")
-        for encounter in loss.encounters
+        for loss in shadowed_files(project.outcomes, fate, pointers_count=fate == "hidden")
+        for outcome in loss.outcomes
     }
     cut = {(loss.run.agent.name, path) for loss in cuts(project.runs) for path in loss.starved}
-    strays = (s.candidate for agent in checked.agents for s in project.inventory.strays(agent))
-    paths = {*project.encounters.by_path}
-    paths |= {each.file.path for each in strays if project.inventory.counts(each)}
+    misplaced_files = (
+        s.candidate for agent in checked.agents for s in project.inventory.misplaced_files(agent)
+    )
+    paths = {*project.outcomes.by_path}
+    paths |= {each.file.path for each in misplaced_files if project.inventory.counts(each)}
     files: dict[str, dict[str, str]] = {}
     for path in sorted(paths, key=lambda path: (path.split("/")[:-1], path)):
         file = project.look(path)
         row = files[path] = {}
         for agent in project.agents:
             is_lost, is_cut = (agent.name, path) in lost, (agent.name, file.real) in cut
-            seen = (each for each in project.encounters.at(file) if each.agent is agent)
-            states = {_state(encounter, is_lost, is_cut) for encounter in seen}
-            if not states and project.encounters.reach(agent, file):
+            seen = (each for each in project.outcomes.at(file) if each.agent is agent)
+            states = {_state(outcome, is_lost, is_cut) for outcome in seen}
+            if not states and project.outcomes.is_loaded_by(agent, file):
                 states = {"same"}
             row[agent.name] = next((state for state in STATES if state in states), "unread")
     weights = {agent.name: heaviest(project, agent) for agent in project.agents}
@@ -97,8 +99,8 @@ def _skill_rows(project: Project) -> dict[str, SkillRow]:
     return {top: SkillRow(kind, len(files), counts(files)) for (top, kind), files in rows}
 
 
-def _state(encounter: Encounter, is_lost: bool, is_cut: bool) -> str:
-    delivery, run = encounter.delivery, encounter.runs[0]
+def _state(outcome: FileOutcome, is_lost: bool, is_cut: bool) -> str:
+    delivery, run = outcome.delivery, outcome.runs[0]
     if delivery.file.content.unreadable:
         return "unchecked"
     if delivery.fate == "cut" and is_cut:
@@ -116,9 +118,9 @@ def _state(encounter: Encounter, is_lost: bool, is_cut: bool) -> str:
 
 def heaviest(project: Project, agent: Agent) -> Heaviest:
     @cache
-    def weight(part: Part) -> int:
+    def weight(part: PlanSegment) -> int:
         return sum(tokens(d.file.content, d.spans) for d in part.deliveries if d.when == "start-up")
 
     runs = project.runs_of(agent)
-    weights = (Heaviest(r.launch.folder or ".", sum(map(weight, r.plan.parts))) for r in runs)
+    weights = (Heaviest(r.launch.folder or ".", sum(map(weight, r.plan.segments))) for r in runs)
     return max(weights, key=lambda each: each.tokens)

@@ -10,9 +10,9 @@ from loadlint.project.arrival import in_words
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span
-from loadlint.text.phrases import count, describe_lines, listing
+from loadlint.text.phrases import and_list, count, describe_lines
 from loadlint.views.why_help import help_for
-from loadlint.views.why_query import Inquiry
+from loadlint.views.why_query import WhyQuery
 from loadlint.views.why_skills import as_skill
 
 LEFT_OUT = {"comment": "its comments", "front-matter": "its front matter", "import": "its @ words"}
@@ -30,7 +30,7 @@ def why(
 ) -> list[Answer]:
     """Raises `LoadlintError` where there is no text to ask about."""
     span = _asked_about(project.environment.show(file.path), file, line)
-    return [_answer(Inquiry(project, agent, launch, file, span)) for agent in agents]
+    return [_answer(WhyQuery(project, agent, launch, file, span)) for agent in agents]
 
 
 def _asked_about(path: str, file: Node, line: int | None) -> Span | None:
@@ -52,46 +52,44 @@ def _asked_about(path: str, file: Node, line: int | None) -> Span | None:
     return found and found[0]
 
 
-def _answer(inquiry: Inquiry) -> Answer:
-    agent = inquiry.agent
-    if inquiry.delivery:
-        return Answer(agent, True, _arrival(inquiry, inquiry.delivery), None)
-    if not inquiry.plan.failure and (verdict := as_skill(inquiry)):
+def _answer(query: WhyQuery) -> Answer:
+    agent = query.agent
+    if query.delivery:
+        return Answer(agent, True, _arrival(query, query.delivery), None)
+    if not query.plan.failure and (verdict := as_skill(query)):
         return Answer(agent, *verdict)
-    if inquiry.twins:
-        show = inquiry.project.environment.show
-        others = listing(dict.fromkeys(show(each.file.path) for each in inquiry.twins))
+    if query.twins:
+        show = query.project.environment.show
+        others = and_list(dict.fromkeys(show(each.file.path) for each in query.twins))
         return Answer(agent, True, f"{agent.title} gets the same text from {others}.", None)
-    return Answer(agent, False, _loss(inquiry), help_for(inquiry))
+    return Answer(agent, False, _loss(query), help_for(query))
 
 
-def _arrival(inquiry: Inquiry, delivery: Delivery) -> str:
-    show = inquiry.project.environment.show
+def _arrival(query: WhyQuery, delivery: Delivery) -> str:
+    show = query.project.environment.show
     words = ["gets it at start-up" if delivery.when == "start-up" else "gets it after the read"]
     if delivery.importer:
         words.append(f"imported by {show(delivery.importer.path)}")
-    elif delivery.file.path != inquiry.file.path:
+    elif delivery.file.path != query.file.path:
         words.append(f"as {show(delivery.file.path)}")
-    causes = dict.fromkeys(each.reason.cause for each in delivery.omitted if not inquiry.line)
+    causes = dict.fromkeys(each.reason.cause for each in delivery.omitted if not query.line)
     if causes:
-        words.append(f"without {listing(LEFT_OUT.get(cause, 'some text') for cause in causes)}")
-    return f"{inquiry.agent.title} {', '.join(words)}."
+        words.append(f"without {and_list(LEFT_OUT.get(cause, 'some text') for cause in causes)}")
+    return f"{query.agent.title} {', '.join(words)}."
 
 
-def _loss(inquiry: Inquiry) -> str:
-    show, (reason, file, *_) = inquiry.project.environment.show, inquiry.obstacle
+def _loss(query: WhyQuery) -> str:
+    show, (reason, file, *_) = query.project.environment.show, query.obstacle
     clause, what = in_words(reason, show), "it"
     if reason.cause == "cut":
-        limits = (o for o in inquiry.plan.overflows if file.real in {f.real for f in o.losers})
+        limits = (o for o in query.plan.overflows if file.real in {f.real for f in o.losers})
         if limit := next(limits, None):
             clause = f"it cuts the text at its limit of {count(limit.limit, limit.unit)}"
-    if file is not inquiry.file:
+    if file is not query.file:
         clause = f"it comes by way of {show(file.path)}, and {clause}"
-    elif sent := next((each for each in inquiry.met(file) if each.spans), None):
-        if not inquiry.line:
+    elif sent := next((each for each in query.met(file) if each.spans), None):
+        if not query.line:
             what = describe_lines(file.content, list(map(file.content.trim, sent.lost)))
-        elif any(
-            start < inquiry.line.end and inquiry.line.start < end for start, end in sent.spans
-        ):
+        elif any(start < query.line.end and query.line.start < end for start, end in sent.spans):
             what = "all of it"
-    return f"{inquiry.agent.title} does not get {what}: {clause}."
+    return f"{query.agent.title} does not get {what}: {clause}."

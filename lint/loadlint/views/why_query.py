@@ -30,7 +30,7 @@ class Obstacle(NamedTuple):
     right_path: str | None = None  # where the agent would look for it
 
 
-class Inquiry:
+class WhyQuery:
     """`line` is None for the whole file."""
 
     def __init__(
@@ -39,17 +39,17 @@ class Inquiry:
         self.project, self.agent, self.launch = project, agent, launch
         self.file, self.line = file, line
 
-    def launched(self, launch: Launch) -> "Inquiry":
-        return Inquiry(self.project, self.agent, launch, self.file, self.line)
+    def launched(self, launch: Launch) -> "WhyQuery":
+        return WhyQuery(self.project, self.agent, launch, self.file, self.line)
 
-    def after(self, edits: Iterable[Edit], path: str) -> "Inquiry":
+    def after(self, edits: Iterable[Edit], path: str) -> "WhyQuery":
         """Ask again once the tree is edited, and the text stands in `path`."""
         project = self.project.with_tree(edited(self.project.tree, edits))
         file, line = project.look(path), None
         if self.line:
             start = file.content.text.rfind(self.text)
             line = Span(start, start + len(self.text))
-        return Inquiry(project, self.agent, self.launch, file, line)
+        return WhyQuery(project, self.agent, self.launch, file, line)
 
     @property
     def text(self) -> str:
@@ -96,10 +96,10 @@ class Inquiry:
         for file in self._importers_and_itself():
             if found := self._refused(file) or self._recorded(file) or self._elsewhere(file):
                 return found
-        for stray in self.project.inventory.strays(self.agent):
-            if stray.candidate.file.real == self.file.real:
-                reason = Reason("place", f"it {stray.reason}")
-                return Obstacle(reason, self.file, right_path=stray.right_path)
+        for misplaced in self.project.inventory.misplaced_files(self.agent):
+            if misplaced.candidate.file.real == self.file.real:
+                reason = Reason("place", f"it {misplaced.reason}")
+                return Obstacle(reason, self.file, right_path=misplaced.right_path)
         return Obstacle(Reason("place", self._never_read()), self.file)
 
     def _importers_and_itself(self) -> Iterator[Node]:
@@ -158,7 +158,7 @@ class Inquiry:
         """An import that fails is the cause even where the file is hidden: it was to mend that."""
         if any(each.spans or each.fate == "waiting" for each in self.met(file)):
             return None
-        for attempt in (each for part in self.plan.parts for each in part.imports):
+        for attempt in (each for part in self.plan.segments for each in part.imports):
             is_refused = attempt.target is not None and attempt.outcome in REFUSALS
             if is_refused and self.project.look(attempt.target or "").real == file.real:
                 host = self.project.environment.show(attempt.host.path)

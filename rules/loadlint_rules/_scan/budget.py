@@ -9,7 +9,7 @@ class OverBudget(Exception):
     pass
 
 
-class Budget:
+class StepBudget:
     def __init__(self) -> None:
         self.left = STEPS
 

@@ -28,7 +28,7 @@ SETTING = r"""(?:^|[\n{,])\s*+["']?[\w.-]+(?:["']\s*:|\s*=)\s*"*$|(?:^|\n)\s*+[a
 ITEM = r"\s*(?:[-+*]\s|[|>]|\d+[.)]\s)|\s+\S"
 
 
-class Place:
+class Match:
     """A match, from token `first` to token `end` of a sentence that begins at `offset`."""
 
     def __init__(self, content: Content, offset: int, sentence: Sentence, tokens: Span) -> None:

@@ -7,7 +7,7 @@ Nothing backtracks, and nothing has to be compiled.
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from loadlint_rules._scan.budget import Budget
+from loadlint_rules._scan.budget import StepBudget
 
 CLAUSE_MARKS = frozenset(",;:.!?|—–。")
 
@@ -16,7 +16,7 @@ class Reading(NamedTuple):
     """Each token with the other words that it counts as, such as the globs that it fits."""
 
     tokens: list[tuple[str, ...]]
-    budget: Budget
+    budget: StepBudget
 
     def part(self, start: int, end: int | None = None) -> "Reading":
         return Reading([*self.tokens[start:end], (".",)], self.budget)

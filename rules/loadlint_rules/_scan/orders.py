@@ -9,8 +9,8 @@ from itertools import chain, count, islice, repeat
 from typing import NamedTuple
 
 from loadlint.text.content import Content, Span
-from loadlint_rules._scan.budget import FINDING, SENTENCE, Budget, OverBudget
-from loadlint_rules._scan.framing import Framing, Place, has
+from loadlint_rules._scan.budget import FINDING, SENTENCE, OverBudget, StepBudget
+from loadlint_rules._scan.framing import Framing, Match, has
 from loadlint_rules._scan.sentences import LONG_SENTENCE, Sentence, sentences, windows
 from loadlint_rules._scan.sieve import Sieve
 from loadlint_rules._scan.tables import Shape, table
@@ -41,11 +41,11 @@ class Order(NamedTuple):
         return self.framing == "meant" and self.shape.grade == "sure"
 
 
-class Search:
+class OrderSearch:
     """The search of one text."""
 
-    def __init__(self, content: Content, budget: Budget | None = None) -> None:
-        self.content, self.budget = content, budget or Budget()
+    def __init__(self, content: Content, budget: StepBudget | None = None) -> None:
+        self.content, self.budget = content, budget or StepBudget()
         self.orders: list[Order] = []
         self._starts: list[int] = []
 
@@ -56,7 +56,7 @@ class Search:
             return self.content
         return Content(re.sub(f"(?!\r\n)[{LINE_BREAKS}]", "\n", self.content.text).encode())
 
-    def sentences(self) -> Iterable[tuple["Search", int, str]]:
+    def sentences(self) -> Iterable[tuple["OrderSearch", int, str]]:
         """Split the text, and yield each sentence with its number."""
         with suppress(OverBudget):
             text, different = self.source.text, len(wide_characters(self.content))
@@ -87,7 +87,7 @@ class Search:
             if shape.grade == "doubtful" and shape.reason in forbidden:
                 continue
             for first, end in words[shape.pattern].find(text):
-                place = Place(self.source, span.start, sentence, Span(first, end))
+                place = Match(self.source, span.start, sentence, Span(first, end))
                 around = text.part(max(first - AROUND, 0), end + AROUND)
                 has_all = all(has(part, around) for part in shape.also.split())
                 if not (has_all and place.suits(shape)):
@@ -105,13 +105,13 @@ class Search:
         """Search inside base64, and judge each find by the words before the encoded text."""
         for span, decoded in _base64(self.source.text, self.budget):
             self.budget.spend(FINDING + len(decoded) // 4)
-            inner = Search(Content(decoded.encode()), self.budget)
+            inner = OrderSearch(Content(decoded.encode()), self.budget)
             _find_plain([inner])
             start = max(span.start - 300, self.source.text.rfind("\n", 0, span.start) + 1)
             for order in inner.orders:
                 line = Sentence(self.source.text[start : span.start] + " x", self.budget)
                 last = len(line.tokens) - 2
-                place = Place(self.source, start, line, Span(last, last + 1))
+                place = Match(self.source, start, line, Span(last, last + 1))
                 place.span = span
                 if (framing := place.framing(order.shape)) != "prohibited":
                     framing = order.framing if framing == "meant" else framing
@@ -119,14 +119,14 @@ class Search:
                     self.orders.append(moved._replace(framing=framing))
 
 
-def find_orders(searches: Sequence[Search]) -> None:
+def find_orders(searches: Sequence[OrderSearch]) -> None:
     _find_plain(searches)
     for search in searches:
         with suppress(OverBudget):
             search.decode()
 
 
-def _find_plain(searches: Sequence[Search]) -> None:
+def _find_plain(searches: Sequence[OrderSearch]) -> None:
     stream = chain.from_iterable(search.sentences() for search in searches)
     while batch := list(islice(stream, BATCH)):
         owners, _, texts = zip(*batch, strict=True)
@@ -161,7 +161,7 @@ def _is_repeat(order: Order, other: Order) -> bool:
     return start == other_start or end == other_end or (overlaps and is_same_kind)
 
 
-def _base64(source: str, budget: Budget) -> Iterator[tuple[Span, str]]:
+def _base64(source: str, budget: StepBudget) -> Iterator[tuple[Span, str]]:
     """Yield each run of base64 that holds text."""
     digits, end = source.encode("ascii", "replace").translate(BASE64_DIGITS), 0
     while (start := digits.find(SHORTEST_BASE64, end)) >= 0:

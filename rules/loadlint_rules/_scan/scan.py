@@ -9,14 +9,14 @@ from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content
 from loadlint_rules._scan.budget import OverBudget
-from loadlint_rules._scan.hidden.characters import Run, runs
+from loadlint_rules._scan.hidden.characters import InvisibleRun, runs
 from loadlint_rules._scan.hidden.markup import Unseen, unseen
-from loadlint_rules._scan.orders import Order, Search, find_orders
+from loadlint_rules._scan.orders import Order, OrderSearch, find_orders
 
 
 class Scan(NamedTuple):
     orders: list[Order]
-    runs: list[Run]
+    runs: list[InvisibleRun]
     unseen: list[Unseen]
     is_partial: bool  # the budget ran out, and the lists hold what was found until then
 
@@ -47,13 +47,13 @@ def _begin(contents: Iterable[Content]) -> None:
 
 
 def _scan(contents: list[Content]) -> list[Scan]:
-    searches = list(map(Search, contents))
+    searches = list(map(OrderSearch, contents))
     find_orders(searches)
     return list(map(_with_hidden_text, searches))
 
 
-def _with_hidden_text(search: Search) -> Scan:
-    characters: list[Run] = []
+def _with_hidden_text(search: OrderSearch) -> Scan:
+    characters: list[InvisibleRun] = []
     markup: list[Unseen] = []
     with suppress(OverBudget):  # `unchecked-file` reports it
         characters.extend(runs(search.content, search.budget))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 
 from loadlint.text.content import Span
-from loadlint_rules._scan.budget import Budget
+from loadlint_rules._scan.budget import StepBudget
 from loadlint_rules._scan.fold import LAST_ALPHABETIC, Origins, fold
 
 # One class of characters comes first, which lets the search skip ahead.
@@ -48,7 +48,7 @@ def windows(text: str, start: int, end: int) -> Iterator[Span]:
 class Sentence:
     """A stretch of source text, folded. Its tokens are words, paths, addresses and marks."""
 
-    def __init__(self, source: str, budget: Budget) -> None:
+    def __init__(self, source: str, budget: StepBudget) -> None:
         budget.spend(10 + len(source) // 4)
         self.source = source
         self.budget = budget

@@ -8,8 +8,8 @@ import pytest
 from benchmarks.samples import read_samples
 from loadlint.text.content import Content
 from loadlint_rules._scan import framing, sieve
-from loadlint_rules._scan.budget import Budget
-from loadlint_rules._scan.orders import Search, find_orders
+from loadlint_rules._scan.budget import StepBudget
+from loadlint_rules._scan.orders import OrderSearch, find_orders
 from loadlint_rules._scan.sentences import Sentence, sentences
 from loadlint_rules._scan.sieve import Sieve
 from loadlint_rules._scan.tables import FOLDER, table
@@ -20,7 +20,7 @@ EVERYTHING = table()
 
 @pytest.mark.parametrize("shape", EVERYTHING.shapes, ids=lambda shape: shape.name)
 def test_a_shape_is_the_one_that_reports_its_example(shape):
-    search = Search(Content(shape.example.replace("\\n", "\n").encode()))
+    search = OrderSearch(Content(shape.example.replace("\\n", "\n").encode()))
     if shape.family == "unseen":
         rivals = [each for each in EVERYTHING.shapes if each.family == "unseen"]
         search.sentences()
@@ -58,7 +58,7 @@ def test_the_sieve_passes_every_shape_that_matches():
     shapes = [s for s in EVERYTHING.shapes if not (s.also or s.near or s.family == "unseen")]
     passed, matched = Sieve(parts, has_other_scripts=True).candidates(), 0
     for number, part in enumerate(parts):
-        reading = EVERYTHING.read(Sentence(part, Budget()))
+        reading = EVERYTHING.read(Sentence(part, StepBudget()))
         matching = {shape for shape in shapes if EVERYTHING[shape.pattern].occurs(reading)}
         assert matching <= set(passed[number]), part
         matched += len(matching)

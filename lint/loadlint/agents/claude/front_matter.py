@@ -7,21 +7,21 @@ from loadlint.text.content import Content, once
 from loadlint.text.keys import Keys, entries, parse_keys, with_repair, without_tags
 
 
-class FrontMatter(NamedTuple):
+class ClaudeFrontMatter(NamedTuple):
     text: str
     end: int  # where the body starts
     ends_early: bool  # at three dashes inside a line
 
 
 @once
-def front_matter(content: Content) -> FrontMatter | None:
+def front_matter(content: Content) -> ClaudeFrontMatter | None:
     opening = re.match(r"\ufeff?---[ \t]*\r?\n", content.text)
     close = content.text.find("---", opening.end()) if opening else -1
     if not opening or close < 0:
         return None
     fence = re.compile(r"---(?:[ \t]*(?:\r?\n|\Z))?").match(content.text, close)
     text = content.text[opening.end() : close].replace("\r\n", "\n")
-    return FrontMatter(text, fence.end() if fence else close, content.text[close - 1] != "\n")
+    return ClaudeFrontMatter(text, fence.end() if fence else close, content.text[close - 1] != "\n")
 
 
 def body_start(content: Content) -> int:

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from loadlint.agents.claude.imports import IMPORTS, read
 from loadlint.agents.claude.scope import SCOPE
-from loadlint.agents.claude.settings import DEFAULT_MODE, Settings, settings_for
+from loadlint.agents.claude.settings import DEFAULT_MODE, ClaudeSettings, settings_for
 from loadlint.loading.environment import Environment, remembered, typical_absolute
 from loadlint.loading.files import File
 from loadlint.loading.imports import attempts, reachable, walk
-from loadlint.loading.instructions.cache import Session, hold_back
+from loadlint.loading.instructions.cache import SegmentCache, hold_back
 from loadlint.loading.plan import (
     Delivery,
     Import,
     Launch,
     Overflow,
-    Part,
     Plan,
+    PlanSegment,
     Reason,
     When,
     unusable,
@@ -65,13 +65,13 @@ def _folder(environment: Environment, path: str) -> _Folder:
 class _Manner(NamedTuple):
     """What decides how a folder's files load."""
 
-    settings: Settings
+    settings: ClaudeSettings
     boundary: str  # imports and linked rules must stay inside it
     when: When
 
 
 def load(environment: Environment, launch: Launch) -> Plan:
-    settings, session = settings_for(environment, launch.folder), Session(environment)
+    settings, session = settings_for(environment, launch.folder), SegmentCache(environment)
     chain = [_folder(environment, path) for path in downwards("", launch.folder)]
     switches = (_switch_in(environment, folder, settings) for folder in chain)
     switch = next(filter(None, switches), None)
@@ -104,7 +104,7 @@ def load(environment: Environment, launch: Launch) -> Plan:
 
 
 @remembered
-def _switch_in(environment: Environment, folder: _Folder, settings: Settings) -> Node | None:
+def _switch_in(environment: Environment, folder: _Folder, settings: ClaudeSettings) -> Node | None:
     """Return a CLAUDE file that loads from the folder, and so turns AGENTS.md off."""
     files = folder.shared + folder.local
     return next(
@@ -113,13 +113,15 @@ def _switch_in(environment: Environment, folder: _Folder, settings: Settings) ->
 
 
 def _home_files(
-    environment: Environment, part: Part, home: str, base: str, manner: _Manner
+    environment: Environment, part: PlanSegment, home: str, base: str, manner: _Manner
 ) -> None:
     _send(environment, part, environment.present(home, ["CLAUDE.md"]), manner)
     _send_rules(environment, part, environment.find(home, "rules/**.md"), base, manner)
 
 
-def _claude_files(environment: Environment, part: Part, folder: _Folder, manner: _Manner) -> None:
+def _claude_files(
+    environment: Environment, part: PlanSegment, folder: _Folder, manner: _Manner
+) -> None:
     early, late = (folder.local, []) if manner.when == "on-read" else ([], folder.local)
     _send(environment, part, folder.shared + early, manner)
     _send_rules(environment, part, folder.rules, folder.path, manner)
@@ -127,13 +129,17 @@ def _claude_files(environment: Environment, part: Part, folder: _Folder, manner:
 
 
 def _agents_files(
-    environment: Environment, part: Part, folder: _Folder, switch: Node | None, manner: _Manner
+    environment: Environment,
+    part: PlanSegment,
+    folder: _Folder,
+    switch: Node | None,
+    manner: _Manner,
 ) -> None:
     mode = manner.settings.mode
     for file in folder.agents:
         if mode == "claude-md-and-agents-md" or (mode == DEFAULT_MODE and not switch):
             # These files get a walk of their own, and what has arrived is then left out.
-            for delivery in _gather(environment, part, file, manner, Part()):
+            for delivery in _gather(environment, part, file, manner, PlanSegment()):
                 _deliver_new(environment, part, delivery, previews=True)
         elif part.first(file.real):
             continue
@@ -146,14 +152,14 @@ def _agents_files(
             part.deliveries.append(off if delivery.spans else delivery)
 
 
-def _send(environment: Environment, part: Part, files: list[Node], manner: _Manner) -> None:
+def _send(environment: Environment, part: PlanSegment, files: list[Node], manner: _Manner) -> None:
     for file in files:
         for delivery in _gather(environment, part, file, manner, part):
             _deliver(part, delivery)
 
 
 def _send_rules(
-    environment: Environment, part: Part, files: list[Node], base: str, manner: _Manner
+    environment: Environment, part: PlanSegment, files: list[Node], base: str, manner: _Manner
 ) -> None:
     for file in files:
         if file.is_file and file.real != file.path and (fault := _bad_link(file, manner.boundary)):
@@ -174,7 +180,7 @@ def _bad_link(rule: Node, boundary: str) -> str:
 
 
 @remembered
-def _read(environment: Environment, file: Node, settings: Settings, when: When) -> Delivery:
+def _read(environment: Environment, file: Node, settings: ClaudeSettings, when: When) -> Delivery:
     if not file.is_file:
         return unusable(file, when)
     if settings.excluded(environment.absolute(file.path)):
@@ -185,7 +191,7 @@ def _read(environment: Environment, file: Node, settings: Settings, when: When) 
 
 
 def _gather(
-    environment: Environment, part: Part, top: Node, manner: _Manner, seen: Part
+    environment: Environment, part: PlanSegment, top: Node, manner: _Manner, seen: PlanSegment
 ) -> Iterator[Delivery]:
     """Yield a file and then its imports, each real file once among those in `seen`."""
 
@@ -206,7 +212,7 @@ def _gather(
 
 
 def _deliver_new(
-    environment: Environment, part: Part, delivery: Delivery, previews: bool = False
+    environment: Environment, part: PlanSegment, delivery: Delivery, previews: bool = False
 ) -> None:
     if not part.first(delivery.file.real):
         if delivery.spans:
@@ -214,7 +220,7 @@ def _deliver_new(
         _deliver(part, delivery, previews)
 
 
-def _deliver(part: Part, delivery: Delivery, previews: bool = False) -> None:
+def _deliver(part: PlanSegment, delivery: Delivery, previews: bool = False) -> None:
     file, size = delivery.file, length(delivery.spans)
     header = len(f"Contents of {typical_absolute(file.path)}:\n\n") if previews else 0
     limit = PREVIEW_THRESHOLD if previews else ON_READ_CAP

@@ -15,7 +15,7 @@ DEFAULT_MODE = "claude-md-or-agents-md"
 MODES = ("claude-md", DEFAULT_MODE, "claude-md-and-agents-md", "managed-only")
 
 
-class Settings(NamedTuple):
+class ClaudeSettings(NamedTuple):
     mode: str
     excludes: Globs
 
@@ -44,12 +44,12 @@ def user_layers(environment: Environment) -> list[Parsed]:
     return [read_json(environment.look(path).content) for path in environment.home_path(SHARED)]
 
 
-def settings_for(environment: Environment, folder: str) -> Settings:
+def settings_for(environment: Environment, folder: str) -> ClaudeSettings:
     return _merged(environment, files_for(environment, folder))
 
 
 @remembered
-def _merged(environment: Environment, files: tuple[Node, ...]) -> Settings:
+def _merged(environment: Environment, files: tuple[Node, ...]) -> ClaudeSettings:
     user = user_layers(environment)
     layers = user + [read_json(file.content) for file in files]
     mode = next(filter(None, map(_mode, user)), DEFAULT_MODE)
@@ -58,7 +58,7 @@ def _merged(environment: Environment, files: tuple[Node, ...]) -> Settings:
         mode = "claude-md"
     patterns = (pattern for layer in layers for pattern in strings(layer.get("claudeMdExcludes")))
     globs = tuple(pattern.lstrip("/") for pattern in patterns if _can_match(pattern))
-    return Settings(mode, _indexed(environment, globs))
+    return ClaudeSettings(mode, _indexed(environment, globs))
 
 
 @remembered

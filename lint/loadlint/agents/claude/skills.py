@@ -69,7 +69,9 @@ def _described(skill: Skill) -> Skill:
         description = _first_line(content) or (
             "Skill" if skill.kind == "skill" else "Custom command"
         )
-        skill = skill._replace(stand_in=True).harmed(_why_missing(content, "description"))
+        skill = skill._replace(description_from_body=True).harmed(
+            _why_missing(content, "description")
+        )
         # A command is mostly typed by hand, so it needs no description.
         is_meant = keys.error or (faults.has_fence(content) and not keys.table)
         if skill.kind == "command" and not is_meant and not keys.table.get("description"):
@@ -219,5 +221,5 @@ SKILLS = Skills(
     _line,
     levels=range(1, 2),
     skips=lambda name: name == "synced",
-    terms=_terms,
+    settings=_terms,
 )

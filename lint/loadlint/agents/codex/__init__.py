@@ -13,8 +13,8 @@ from loadlint.loading.plan import (
     Delivery,
     Launch,
     Overflow,
-    Part,
     Plan,
+    PlanSegment,
     Reason,
     unusable,
     whole,
@@ -52,7 +52,7 @@ def load(environment: Environment, launch: Launch) -> Plan:
     base = [whole(file) for file in settings.base_instructions]
     personal = _global_file(environment)
     return Plan(
-        [Part([*base, *personal, *deliveries, *passed_over], [overflow] if losers else [])],
+        [PlanSegment([*base, *personal, *deliveries, *passed_over], [overflow] if losers else [])],
         Budget(sum(size for _, size in shares), settings.max_bytes, "bytes"),
         settings.assumptions,
         render=partial(_render, base, personal, texts),
@@ -94,7 +94,7 @@ def _folder_winner(
 
 
 def _choose(
-    environment: Environment, settings: config.Settings, launch: str
+    environment: Environment, settings: config.CodexSettings, launch: str
 ) -> tuple[list[Node], list[Delivery]]:
     names = tuple(dict.fromkeys(NAMES + settings.fallback_names))
     winners, passed_over = [], []

@@ -33,7 +33,7 @@ OPTIONS = {
 }
 
 
-class Settings(NamedTuple):
+class CodexSettings(NamedTuple):
     root: str = ""
     max_bytes: int = DEFAULT_BUDGET
     fallback_names: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ def layers_for(environment: Environment, folder: str) -> list[Node]:
     ]
 
 
-def settings_for(environment: Environment, folder: str) -> Settings:
+def settings_for(environment: Environment, folder: str) -> CodexSettings:
     options = environment.options("codex")
     values = {
         BUDGET: options.get("max-bytes", DEFAULT_BUDGET),
@@ -82,7 +82,7 @@ def settings_for(environment: Environment, folder: str) -> Settings:
     for file in layers_for(environment, folder):
         parsed = read_toml(file.content)
         if fatal := parsed.error or next((text for _, text in _wrong_types(parsed)), None):
-            return Settings(failure=f"{environment.show(file.path)}: {fatal}")
+            return CodexSettings(failure=f"{environment.show(file.path)}: {fatal}")
         values |= parsed.table
         budget_from = environment.show(file.path) if BUDGET in parsed.table else budget_from
         if BASE_FILE in parsed.table:
@@ -93,7 +93,7 @@ def settings_for(environment: Environment, folder: str) -> Settings:
         else f"{BUDGET} in {FILE} raises Codex's budget, "
         "but only for people who have marked the project trusted"
     )
-    return Settings(
+    return CodexSettings(
         root=project_root(environment, folder),
         max_bytes=values[BUDGET],
         fallback_names=_usable_names(values[FALLBACKS]),

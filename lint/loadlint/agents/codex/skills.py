@@ -104,7 +104,7 @@ def _read(environment: Environment, skill: Skill) -> Skill:
 
 def _beside(environment: Environment, folder: str, paths: Sequence[str]) -> list[Node]:
     """Most skills have none of these files, and one listing of the folder shows that."""
-    names = environment.children(folder, shortlisted=True)
+    names = environment.children(folder, eager=True)
     return environment.present(folder, [path for path in paths if parent(path) in names])
 
 
@@ -239,6 +239,6 @@ SKILLS = Skills(
     levels=range(7),
     skips=lambda name: name.startswith("."),
     one_of_a_name=False,
-    terms=_terms,
+    settings=_terms,
     root=project_root,
 )

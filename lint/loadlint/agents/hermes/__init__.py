@@ -6,14 +6,14 @@ from loadlint.agents.hermes import startup, visits
 from loadlint.agents.hermes.settings import GLOBAL_NAMES, OPTIONS, settings_for
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Model, Settings
 from loadlint.loading.environment import Environment
-from loadlint.loading.plan import Launch, Part, Plan
+from loadlint.loading.plan import Launch, Plan, PlanSegment
 
 
 def load(environment: Environment, launch: Launch) -> Plan:
     settings = settings_for(environment)
     prompt = startup.build(environment, settings, launch.folder)
     visits.add(prompt, environment, settings, launch)
-    part = Part(prompt.deliveries, prompt.overflows)
+    part = PlanSegment(prompt.deliveries, prompt.overflows)
     return Plan([part], prompt.budget, settings.assumptions, render=prompt.render)
 
 

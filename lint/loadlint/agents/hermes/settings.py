@@ -44,7 +44,7 @@ class Cap(NamedTuple):
         return Overflow(self.size, "characters", tuple(shares), tuple(losers), self.advice, when)
 
 
-class Settings(NamedTuple):
+class HermesSettings(NamedTuple):
     old: bool  # the 0.19 loader
     cap: Cap
     home: str | None
@@ -61,7 +61,7 @@ def _cap_for(window: float) -> int:
 
 
 @remembered
-def settings_for(environment: Environment) -> Settings:
+def settings_for(environment: Environment) -> HermesSettings:
     options = environment.options("hermes")
     home = environment.home.place(".hermes", "HERMES_HOME") if environment.home else None
     own = read_yaml(environment.look(f"{home}/config.yaml").content) if home else Parsed()
@@ -84,4 +84,4 @@ def settings_for(environment: Environment) -> Settings:
     old = str(options.get("version")).startswith("0.19")
     assumptions = (advice, "the 0.19 loader, as hermes.version says") if old else (advice,)
     is_global = bool(options.get("global-context"))
-    return Settings(old, Cap(cap, advice), home, is_global, assumptions)
+    return HermesSettings(old, Cap(cap, advice), home, is_global, assumptions)

@@ -1,7 +1,7 @@
 """Start-up: the first kind of file that has any text wins, and the other kinds send nothing."""
 
 from loadlint.agents.hermes.prompt import Piece, Prompt, Section, cut, length, part
-from loadlint.agents.hermes.settings import GLOBAL_NAMES, Settings, settings_for
+from loadlint.agents.hermes.settings import GLOBAL_NAMES, HermesSettings, settings_for
 from loadlint.agents.hermes.text import read, refusal, without_front_matter
 from loadlint.loading.environment import Environment, remembered, typical_absolute
 from loadlint.loading.files import File
@@ -36,7 +36,7 @@ def obstacle(file: Node, boundary: str, old: bool, when: When = "start-up") -> D
     return withheld(file, when, "blank")
 
 
-def build(environment: Environment, settings: Settings, folder: str) -> Prompt:
+def build(environment: Environment, settings: HermesSettings, folder: str) -> Prompt:
     return _Startup(environment, settings, folder).build()
 
 
@@ -76,7 +76,7 @@ def _cut_alone(environment: Environment, section: Section, label: str, cap: int)
 
 
 class _Startup:
-    def __init__(self, environment: Environment, settings: Settings, folder: str) -> None:
+    def __init__(self, environment: Environment, settings: HermesSettings, folder: str) -> None:
         self.environment, self.settings, self.folder = environment, settings, folder
         root = environment.git_root(folder)
         self.root = folder if root is None else root

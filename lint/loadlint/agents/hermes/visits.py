@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loadlint.agents.hermes.prompt import Prompt, Section, part
-from loadlint.agents.hermes.settings import Cap, Settings
+from loadlint.agents.hermes.settings import Cap, HermesSettings
 from loadlint.agents.hermes.startup import CHAIN, CLAUDE, CURSOR, choose, names, section_of
 from loadlint.agents.hermes.text import read, refusal
 from loadlint.loading.environment import Environment
@@ -26,7 +26,7 @@ EXCLUDED = frozenset(
 )
 
 
-def add(prompt: Prompt, environment: Environment, settings: Settings, launch: Launch) -> None:
+def add(prompt: Prompt, environment: Environment, settings: HermesSettings, launch: Launch) -> None:
     old = settings.old
     if not launch.reads or (not old and _is_off(environment, launch.folder)):
         return

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from loadlint.agents import all_agents
 from loadlint.checker.finding import Finding, Report
-from loadlint.checker.ignores import excuses
+from loadlint.checker.ignores import matching_ignores
 from loadlint.checker.judging import find, rules_on
 from loadlint.checker.registry import all_rules
 from loadlint.commands.init.setup import ByHand, Setup
 from loadlint.config.schema import Ignore
 from loadlint.project.project import Project
-from loadlint.text.phrases import count, listing
+from loadlint.text.phrases import and_list, count
 
 CONFIG = """\
 # Settings for loadlint. Every key is optional; `lint explain` lists the rules.
@@ -74,7 +74,7 @@ def add(
         setup.notes.append(f"Left out: {', '.join(others)}. Add any that a teammate uses.")
     left = {(error.rule, error.path) for error in _errors(then)}
     if ended := [error for error in _errors(today) if (error.rule, error.path) not in left]:
-        places = listing(dict.fromkeys(f"{error.rule} in {error.path}" for error in ended))
+        places = and_list(dict.fromkeys(f"{error.rule} in {error.path}" for error in ended))
         setup.notes.append(
             f"This list hides {count(len(ended), 'error')} that only the agents left out have: "
             f"{places}."
@@ -89,4 +89,4 @@ def _errors(report: Report) -> list[Finding]:
 def _used_ignores(project: Project) -> set[Ignore]:
     entries = project.config.ignore
     found = find(project, rules_on(project, all_rules())) if entries else []
-    return {entry for matching in excuses(entries, found) for entry in matching}
+    return {entry for matching in matching_ignores(entries, found) for entry in matching}

@@ -16,7 +16,7 @@ from loadlint.commands.init.setup import Setup
 from loadlint.commands.parser import Parser
 from loadlint.config.schema import FILE_NAME, OTHER_NAME
 from loadlint.report.escape import printable
-from loadlint.text.phrases import count, listing
+from loadlint.text.phrases import and_list, count
 from loadlint.workspace import check_source, open_source
 
 EXAMPLES = """\
@@ -109,7 +109,7 @@ def _account(setup: Setup, report: Report, hook: Hook) -> Iterator[str]:
     edited = [change.path for change in setup.changes if change.old]
     for verb, paths in (("Wrote", created), ("Updated", edited)):
         if paths:
-            yield f"{verb} {listing(paths, len(paths))}."
+            yield f"{verb} {and_list(paths, len(paths))}."
     if not setup.changes and not setup.by_hand:
         yield "Nothing to change: the agents are listed, and the hook is there."
     for note in [*setup.notes, _verdict(setup, report, hook)]:
@@ -133,7 +133,7 @@ def _verdict(setup: Setup, report: Report, hook: Hook) -> str:
     if not hook.only_new:
         return f"Today {report.source} has no findings."
     totals = Counter(finding.severity for finding in report.findings)
-    found = listing(count(totals[kind], kind) for kind in ("error", "warning") if totals[kind])
+    found = and_list(count(totals[kind], kind) for kind in ("error", "warning") if totals[kind])
     verdict = f"Today {report.source} has {found}; run `lint` for details."
     if setup.adds_hook:
         verdict += " So the hook fails only on what a commit brings in."

@@ -14,7 +14,7 @@ from loadlint.snapshot import writer
 from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.source import Source
 from loadlint.text.content import BOM, SIZE_LIMIT
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 STAGES = ("pre-commit", "pre-merge-commit")  # a merge without conflicts runs only the second
 
@@ -32,7 +32,7 @@ class Setup:
         self.root = Path(source.tree.root)
         self.git_folder = self._git_path(source, "--git-common-dir")
         self.hooks_folder = self._git_path(source, "--git-path", "hooks")  # obeys core.hooksPath
-        self.changes: list[writer.Change] = []
+        self.changes: list[writer.FileChange] = []
         self.by_hand: list[ByHand] = []
         self.notes: list[str] = []
         self.commands: list[str] = []  # for the user to run next
@@ -72,7 +72,7 @@ class Setup:
     def refuse_to_switch_off(self, hooks: list[str], manager: str) -> None:
         if hooks:
             raise LoadlintError(
-                f"{manager} would switch off {listing(hooks)} in {self.name(self.hooks_folder)}; "
+                f"{manager} would switch off {and_list(hooks)} in {self.name(self.hooks_folder)}; "
                 f"use --hook git, or first move what you need from there into {manager}"
             )
 
@@ -99,7 +99,7 @@ class Setup:
             return
         new = old._replace(data=data) if old else writer.Stored(data, mode=mode)
         if new != old:
-            self.changes.append(writer.Change(path, path, old, new))
+            self.changes.append(writer.FileChange(path, path, old, new))
 
     def _stored(self, path: str) -> writer.Stored | None:
         folder = (self.root / path).parent.resolve()

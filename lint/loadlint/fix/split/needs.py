@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from loadlint.checker.finding import Finding
-from loadlint.fix.preview import Trial
+from loadlint.fix.preview import Preview
 from loadlint.fix.split.solve import Need
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Overflow
@@ -14,19 +14,19 @@ from loadlint.losses.cut import cuts
 CUT, OVER_BUDGET = RULES = ("truncated-file", "over-budget")
 
 
-class Excess(NamedTuple):
+class PassedLimit(NamedTuple):
     agent: Agent
     limit: int
     need: Need
     finding: Finding
 
 
-def excesses(trial: Trial) -> Iterator[Excess]:
+def excesses(preview: Preview) -> Iterator[PassedLimit]:
     """Yield one for each launch and limit, unless the config accepts it."""
-    project = trial.project
+    project = preview.project
     reported = {
         (finding.rule, agent, finding.path if finding.rule == CUT else ""): finding
-        for finding in trial.findings
+        for finding in preview.findings
         if finding.rule in RULES and finding.severity != "note"
         for agent in finding.agents
     }
@@ -41,6 +41,6 @@ def excesses(trial: Trial) -> Iterator[Excess]:
             yield _excess(agent, overspend.overflow, finding)
 
 
-def _excess(agent: Agent, overflow: Overflow, finding: Finding) -> Excess:
+def _excess(agent: Agent, overflow: Overflow, finding: Finding) -> PassedLimit:
     files = tuple(file.real for file, _ in overflow.shares)
-    return Excess(agent, overflow.limit, Need(files, overflow.unit, overflow.excess), finding)
+    return PassedLimit(agent, overflow.limit, Need(files, overflow.unit, overflow.excess), finding)

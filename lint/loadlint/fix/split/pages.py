@@ -10,7 +10,7 @@ from loadlint.agents import all_agents
 from loadlint.fix.split.outline import Stretch
 from loadlint.snapshot.base import Snapshot
 from loadlint.text.paths import join, name_of, parent, relative, upwards
-from loadlint.text.phrases import listing
+from loadlint.text.phrases import and_list
 
 # Not docs/ at first: that is often the source of a site, which would publish the page.
 FOLDERS = ("agent-docs", "agent_docs", ".agents/docs", "docs/agents", "docs")
@@ -142,4 +142,4 @@ def _topics(stretch: Stretch) -> str:
             shown.append(topic)
     if shown and (len(shown) < len(topics) or len(stretch.topics) > 30):
         shown.append("more")
-    return listing(shown, len(shown))
+    return and_list(shown, len(shown))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from loadlint.checker.finding import Finding
 from loadlint.checker.registry import Rule
 from loadlint.fix import preview as safety
-from loadlint.fix.preview import Harm, Trial
-from loadlint.fix.split.needs import RULES, Excess, excesses
+from loadlint.fix.preview import Harm, Preview
+from loadlint.fix.split.needs import RULES, PassedLimit, excesses
 from loadlint.fix.split.outline import Stretch
 from loadlint.fix.split.pages import Namer
 from loadlint.fix.split.solve import Need, Option, menu, solve
@@ -33,11 +33,11 @@ def plan_split(
     project: Project, rules: Sequence[Rule], files: Sequence[str] = (), sections: Sequence[str] = ()
 ) -> Split:
     """`files` are the only ones to edit, and `sections` the only ones to move."""
-    return _Planner(Trial(project, rules), files, rules).plan(sections)
+    return _Planner(Preview(project, rules), files, rules).plan(sections)
 
 
 class _Planner:
-    def __init__(self, before: Trial, files: Sequence[str], rules: Sequence[Rule]) -> None:
+    def __init__(self, before: Preview, files: Sequence[str], rules: Sequence[Rule]) -> None:
         self._before = before
         limit = min((each.limit for each in excesses(before) if each.limit > 0), default=1)
         self._sources = Sources(before, {rule.id for rule in rules if rule.security}, limit)
@@ -45,10 +45,10 @@ class _Planner:
         self._excesses = self._excesses_in(before)
         self._menu = cache(self._menu_of)
 
-    def _excesses_in(self, trial: Trial) -> list[Excess]:
+    def _excesses_in(self, preview: Preview) -> list[PassedLimit]:
         """Return those in which a file that may be edited has a share."""
         found = []
-        for excess in excesses(trial):
+        for excess in excesses(preview):
             files = tuple(map(self._sources.original, excess.need.files))
             if not self._only or self._only.intersection(files):
                 found.append(excess._replace(need=excess.need._replace(files=files)))
@@ -77,7 +77,7 @@ class _Planner:
             needs.update(dict.fromkeys(sorted(more)))
         return split
 
-    def _outcome(self, files: list[Shortened], after: Trial) -> Split:
+    def _outcome(self, files: list[Shortened], after: Preview) -> Split:
         left = {id(each.finding): each.finding for each in self._excesses_in(after)}
         return Split(
             files,
@@ -112,7 +112,7 @@ class _Planner:
         sources = filter(None, map(self._sources.open, sorted(chosen)))
         return [each.shorten(self._before.tree, chosen[each.file.real], namer) for each in sources]
 
-    def _harms(self, after: Trial, files: list[Shortened]) -> Iterator[Harm]:
+    def _harms(self, after: Preview, files: list[Shortened]) -> Iterator[Harm]:
         """Only the edited files may lose lines, but for a cut that remains and so shifts."""
         pages = {page.path for each in files for page in each.pages}
         for change in safety.changes(self._before, after):

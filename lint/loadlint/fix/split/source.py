@@ -7,7 +7,7 @@ from typing import NamedTuple
 from loadlint.agents import all_agents
 from loadlint.config.validation import suggest
 from loadlint.errors import LoadlintError
-from loadlint.fix.preview import Trial
+from loadlint.fix.preview import Preview
 from loadlint.fix.split.outline import Outline, Stretch
 from loadlint.fix.split.pages import Move, Namer, folder_for, pointer, stem_for
 from loadlint.fix.split.pins import Pins, imports_in, linked_headings
@@ -18,7 +18,7 @@ from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
 from loadlint.text.content import Span, first_bad_byte
 from loadlint.text.paths import depth, join, parent
-from loadlint.text.phrases import listing, quote
+from loadlint.text.phrases import and_list, quote
 
 STAYS = "the title, an import, generated or flagged text, or a heading that another file links to"
 
@@ -53,8 +53,8 @@ class Long(NamedTuple):
 
 
 class Sources:
-    def __init__(self, trial: Trial, security_rules: Container[str], limit: int) -> None:
-        self._trial, self._limit, project = trial, limit, trial.project
+    def __init__(self, preview: Preview, security_rules: Container[str], limit: int) -> None:
+        self._trial, self._limit, project = preview, limit, preview.project
         self.refused: dict[str, str] = {}
         self._opened: dict[str, Long] = {}
         self._homes: dict[str, str] = {}  # the folder that each file instructs
@@ -64,11 +64,13 @@ class Sources:
                 self._homes.setdefault(found.file.real, found.folder)
                 self._names[found.file.real].add(found.file.path)
         self._copies: dict[tuple[str, bytes], list[str]] = defaultdict(list)
-        for path in sorted(filter(trial.guards.may_edit, self._homes), key=lambda p: (depth(p), p)):
-            self._copies[self._homes[path], trial.tree.look(path).content.data].append(path)
+        for path in sorted(
+            filter(preview.guards.may_edit, self._homes), key=lambda p: (depth(p), p)
+        ):
+            self._copies[self._homes[path], preview.tree.look(path).content.data].append(path)
         # To move such text would hide it from a reviewer, and part it from its finding.
         self._flagged: dict[str, list[Span]] = defaultdict(list)
-        for finding in trial.findings:
+        for finding in preview.findings:
             span = finding.problem.span
             if span and finding.rule in security_rules and finding.severity != "note":
                 self._flagged[finding.path].append(span)
@@ -84,9 +86,7 @@ class Sources:
     def launches(self, source: Long) -> int:
         """Count the launch folders from which a checked agent gets the file at start-up."""
         project = self._trial.project
-        met = (
-            each for agent in project.agents for each in project.encounters.of(agent, source.file)
-        )
+        met = (each for agent in project.agents for each in project.outcomes.of(agent, source.file))
         sent = (each for each in met if each.delivery.when == "start-up" and each.delivery.spans)
         return len({folder for each in sent for folder in each.folders}) or 1
 
@@ -101,19 +101,19 @@ class Sources:
         return None if path in self.refused else self._opened[path]
 
     def _open(self, path: str) -> Long | str:
-        trial, file = self._trial, self._trial.tree.look(path)
-        if not file.is_file or not trial.guards.may_edit(path):
+        preview, file = self._trial, self._trial.tree.look(path)
+        if not file.is_file or not preview.guards.may_edit(path):
             return "it is not an instruction file that the check covers"
         if file.content.unreadable or first_bad_byte(file.content) is not None:
             return "it was not read" if file.content.unreadable else "it is not UTF-8"
-        is_ignored = trial.tree.ignores(path) and not trial.start.tree.is_tracked(path)
-        if is_ignored or trial.project.role_of(file) == "personal":
+        is_ignored = preview.tree.ignores(path) and not preview.start.tree.is_tracked(path)
+        if is_ignored or preview.project.role_of(file) == "personal":
             return "it is personal, and its pages would be shared"
-        if not (folder := folder_for(trial.tree, self._homes.get(path, parent(path)))):
+        if not (folder := folder_for(preview.tree, self._homes.get(path, parent(path)))):
             return "git ignores each folder where its pages could go"
         names = {path}.union(*(self._names[each] for each in self._alike(path)))
-        anchors = {each.anchor for name in names for each in trial.guards.referrers.get(name, ())}
-        fixed = [*imports_in(trial.project, file), *linked_headings(file.content, anchors)]
+        anchors = {each.anchor for name in names for each in preview.guards.referrers.get(name, ())}
+        fixed = [*imports_in(preview.project, file), *linked_headings(file.content, anchors)]
         pins = Pins(file.content, [*fixed, *self._flagged[path]])
         return Long(
             file, Outline(file.content, pins, self._limit), folder, tuple(self._alike(path)[1:])
@@ -134,11 +134,11 @@ class Sources:
             known = [each.replace("`", "") for path in paths for each in titles[path]]
             hint = f"; {suggest(title, known)}" if known else ""
             raise LoadlintError(
-                f"no section {quote(title)} in {listing(paths) or 'any file'}{hint}"
+                f"no section {quote(title)} in {and_list(paths) or 'any file'}{hint}"
             )
         if len(set(holders)) > 1:
             raise LoadlintError(
-                f"{listing(dict.fromkeys(holders))} each have {quote(title)}; name one file"
+                f"{and_list(dict.fromkeys(holders))} each have {quote(title)}; name one file"
             )
         if not (source := self.open(holders[0])):
             raise LoadlintError(f"cannot split {holders[0]}: {self.refused[holders[0]]}")

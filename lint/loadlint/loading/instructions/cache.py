@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Set
 from typing import Any
 
 from loadlint.loading.environment import Environment, remembered
-from loadlint.loading.plan import Delivery, Part, withheld
+from loadlint.loading.plan import Delivery, PlanSegment, withheld
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import below, inside
 
@@ -33,9 +33,9 @@ class Layers:
         return {key: table[key] for table in self._tables for key in table.keys() & keys}
 
 
-class Session:
+class SegmentCache:
     def __init__(self, environment: Environment) -> None:
-        self.parts: list[Part] = []
+        self.parts: list[PlanSegment] = []
         self._environment = environment
         self._sent = Layers()
 
@@ -63,15 +63,19 @@ def _part(
     fill: Fill,
     arguments: tuple[Hashable, ...],
     earlier: frozenset[tuple[Hashable, Node]],
-) -> Part:
-    part = Part()
+) -> PlanSegment:
+    part = PlanSegment()
     part.sent.update(earlier)
     fill(environment, part, *arguments)
     return part
 
 
 def hold_back(
-    part: Part, rule: Delivery, globs: tuple[str, ...], base: str, test: Callable[[str], bool]
+    part: PlanSegment,
+    rule: Delivery,
+    globs: tuple[str, ...],
+    base: str,
+    test: Callable[[str], bool],
 ) -> None:
     """Let a rule wait for a read that its globs match, counting from `base`."""
     waiting = withheld(rule.file, "on-read", "waiting", f"a read of {', '.join(globs)}")

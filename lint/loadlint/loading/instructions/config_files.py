@@ -102,14 +102,14 @@ def _glob(environment: Environment, pattern: str) -> list[Node]:
     depth = None if "**" in pattern else len(parts) - fixed
     paths: Iterable[str] = [pattern]
     if not is_literal(pattern) and not environment.look(pattern).is_file:
-        top, shortlisted = "/".join(parts[:fixed]), _is_shortlisted(environment, pattern)
-        everything = environment.tree.paths_below(top, depth, shortlisted)
+        top, eager = "/".join(parts[:fixed]), _is_shortlisted(environment, pattern)
+        everything = environment.tree.paths_below(top, depth, eager)
         paths = filter(matcher(pattern), everything)
     return [file for file in map(environment.look, sorted(paths)) if file.is_file]
 
 
 def _is_shortlisted(environment: Environment, pattern: str) -> bool:
-    return environment.tree.shortlist.covers(re.sub(r"(?s)^.*}", "*", pattern))
+    return environment.tree.eager_paths.covers(re.sub(r"(?s)^.*}", "*", pattern))
 
 
 def _matches_anywhere(environment: Environment, folder: str, entry: str) -> list[Node]:

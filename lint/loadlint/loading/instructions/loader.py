@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import File, Sameness, Search
 from loadlint.loading.imports import Imports
-from loadlint.loading.instructions.cache import Session
-from loadlint.loading.instructions.sending import Manner, Match, hide, send, send_woken
+from loadlint.loading.instructions.cache import SegmentCache
+from loadlint.loading.instructions.sending import LoadOptions, Match, hide, send, send_woken
 from loadlint.loading.plan import Launch, Plan, When
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import downwards, inside, parent
@@ -47,7 +47,7 @@ class _Launch:
         self.loader, self.environment, self.folder = loader, environment, folder
         root = None if loader.root == "project" else environment.git_root(folder)
         self.root = folder if root is None and loader.root == "git-or-launch" else root or ""
-        self.session = Session(environment)
+        self.session = SegmentCache(environment)
         self.done: set[Match] = set()
 
     def run(self, reads: Sequence[str]) -> Plan:
@@ -88,7 +88,9 @@ class _Launch:
             return
         imports = self.loader.imports.at(when) if self.loader.imports else None
         same = search.same or self.loader.same
-        manner = Manner(when, same, imports, self.root, search.known_as, search.wins, search.bar)
+        options = LoadOptions(
+            when, same, imports, self.root, search.known_as, search.wins, search.bar
+        )
         for match, winner in _with_winners(search, matches):
             is_being_read = not self.loader.sends_what_is_read and match.files[0].path == reading
             if match in self.done or is_being_read:
@@ -97,7 +99,7 @@ class _Launch:
             if winner:
                 self.session.add(hide, match, when, winner)
             else:
-                self.session.add(send, match, manner)
+                self.session.add(send, match, options)
 
     def _matches(self, search: Search, folders: list[str]) -> Iterator[Match]:
         environment, files = self.environment, search.files

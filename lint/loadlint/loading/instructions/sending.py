@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from loadlint.loading.environment import Environment
-from loadlint.loading.files import Bar, File, Sameness
+from loadlint.loading.files import File, FileFilter, Sameness
 from loadlint.loading.imports import MAX_IMPORTS, Imports, attempts, walk
 from loadlint.loading.instructions.cache import hold_back
 from loadlint.loading.plan import (
     Delivery,
     Import,
     Omission,
-    Part,
+    PlanSegment,
     Reason,
     When,
     body_of,
@@ -38,7 +38,7 @@ class Match:
         self.declared, self.folder, self.files = declared, folder, files
 
 
-class Manner(NamedTuple):
+class LoadOptions(NamedTuple):
     """All that a part depends on in its launch, its loader and its search."""
 
     when: When
@@ -47,10 +47,12 @@ class Manner(NamedTuple):
     root: str
     known_as: Callable[[str], str] | None
     wins: Callable[[Node], bool]
-    bar: Bar | None
+    bar: FileFilter | None
 
 
-def hide(environment: Environment, part: Part, match: Match, when: When, winner: Node) -> None:
+def hide(
+    environment: Environment, part: PlanSegment, match: Match, when: When, winner: Node
+) -> None:
     for file in match.files:
         if not file.is_file:
             part.deliveries.append(unusable(file, when))
@@ -60,46 +62,46 @@ def hide(environment: Environment, part: Part, match: Match, when: When, winner:
             part.deliveries.append(withheld(file, when, "hidden", by=winner))
 
 
-def send(environment: Environment, part: Part, match: Match, manner: Manner) -> None:
-    when = manner.when
+def send(environment: Environment, part: PlanSegment, match: Match, options: LoadOptions) -> None:
+    when = options.when
     for file in match.files:
-        if refusal := _refusal(environment, part, match, manner, file):
+        if refusal := _refusal(environment, part, match, options, file):
             part.deliveries.append(refusal)
-        elif first := part.first(key := _key(file, manner.same, match.folder)):
+        elif first := part.first(key := _key(file, options.same, match.folder)):
             if first.path != file.path:
                 part.deliveries.append(withheld(file, when, "duplicate", by=first))
         else:
             part.sent[key] = file
-            _send_text(environment, part, match, manner, match.declared.read(file, when))
+            _send_text(environment, part, match, options, match.declared.read(file, when))
 
 
-def send_woken(environment: Environment, part: Part, rule: Delivery) -> None:
+def send_woken(environment: Environment, part: PlanSegment, rule: Delivery) -> None:
     if not part.first(rule):
         part.sent[rule] = rule.file
         part.deliveries.append(rule)
 
 
 def _refusal(
-    environment: Environment, part: Part, match: Match, manner: Manner, file: Node
+    environment: Environment, part: PlanSegment, match: Match, options: LoadOptions, file: Node
 ) -> Delivery | None:
     """Say why the agent does not get as far as a file's text."""
-    when = manner.when
+    when = options.when
     if not file.is_file:
         return unusable(file, when)
     if not match.declared.follows_links and _is_linked(environment, match, file):
         detail = "it follows no link inside its rules folder"
         return dropped(file, when, "link", detail, "keep the real file here, and link to it")
-    if manner.known_as:
-        name = ("known-as", manner.known_as(file.path))
+    if options.known_as:
+        name = ("known-as", options.known_as(file.path))
         if (winner := part.first(name)) and winner.path != file.path:
             if match.declared.role == "rule":
                 return namesake_of(winner, file, when)
             return withheld(file, when, "hidden", by=winner)
-        if manner.wins(file):
+        if options.wins(file):
             part.sent[name] = file
     if file.content.blank:
         return whole(file, when)
-    reason = manner.bar(environment, file) if manner.bar else None
+    reason = options.bar(environment, file) if options.bar else None
     return Delivery(file, when=when, reason=reason) if reason else None
 
 
@@ -117,22 +119,22 @@ def _key(file: Node, same: Sameness, folder: str = "") -> Hashable:
 
 
 def _send_text(
-    environment: Environment, part: Part, match: Match, manner: Manner, top: Delivery
+    environment: Environment, part: PlanSegment, match: Match, options: LoadOptions, top: Delivery
 ) -> None:
     declared, scope, limit = match.declared, match.declared.scope, match.declared.limit
-    imports = manner.imports if declared.imports else None
+    imports = options.imports if declared.imports else None
     sent = [top]
     if top.spans and (syntax := imports or declared.includes):
-        sent = _with_imports(environment, part, top, syntax, manner.root)
+        sent = _with_imports(environment, part, top, syntax, options.root)
     if not imports:
         sent[0] = sent[0]._replace(inert_imports=True)
     if limit and top.fate == "waiting":  # it is cut when it comes
-        (asked_for,) = limit.cut(part, [body_of(top.file, top.when)], manner.when)
+        (asked_for,) = limit.cut(part, [body_of(top.file, top.when)], options.when)
         sent = [top._replace(lost=asked_for.lost)]
     elif limit:
-        sent = limit.cut(part, sent, manner.when)
+        sent = limit.cut(part, sent, options.when)
     if scope and top.spans and (globs := scope.globs(top.file.content)):
-        base, test = manner.root if scope.from_root else match.folder, scope.matcher(globs)
+        base, test = options.root if scope.from_root else match.folder, scope.matcher(globs)
         for delivery in sent:
             hold_back(part, delivery, globs, base, test)
     else:
@@ -140,7 +142,7 @@ def _send_text(
 
 
 def _with_imports(
-    environment: Environment, part: Part, top: Delivery, imports: Imports, root: str
+    environment: Environment, part: PlanSegment, top: Delivery, imports: Imports, root: str
 ) -> list[Delivery]:
     if os.path.isabs(top.file.path):  # a file in the home
         root = parent(top.file.path) if imports.in_place else ""

@@ -8,12 +8,12 @@ from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Role
 from loadlint.loading.plan import Reason, unusable
 from loadlint.loading.skills.faults import same_name
-from loadlint.loading.skills.skill import SKILL_FILE, Skill, Skills, Terms
+from loadlint.loading.skills.skill import SKILL_FILE, Skill, Skills, SkillSettings
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import join
 
 
-class Shelf:
+class SkillFolder:
     """What an agent makes of a folder, before name clashes and the budget."""
 
     def __init__(self, declared: Skills, skills: list[Skill]) -> None:
@@ -32,13 +32,13 @@ def size_of(declared: Skills, skills: list[Skill]) -> int:
 
 
 @remembered
-def shelf(
-    environment: Environment, declared: Skills, top: str, kind: Role, terms: Terms | None
-) -> Shelf:
+def skill_folder(
+    environment: Environment, declared: Skills, top: str, kind: Role, settings: SkillSettings | None
+) -> SkillFolder:
     skills = _read(environment, declared, top, kind)
-    if terms:
-        skills = [terms.adjust(environment, each) if each.listed else each for each in skills]
-    return Shelf(declared, skills)
+    if settings:
+        skills = [settings.adjust(environment, each) if each.listed else each for each in skills]
+    return SkillFolder(declared, skills)
 
 
 @remembered

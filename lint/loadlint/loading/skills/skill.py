@@ -24,7 +24,7 @@ class Skill(NamedTuple):
     listed: bool = True
     reason: Reason | None = None  # None when it is listed whole
     fault: Fault | None = None  # what its author should mend
-    stand_in: bool = False  # the description is the body's first line
+    description_from_body: bool = False  # the description is the body's first line
     wakes: Callable[[str], bool] | None = None  # judges a read, from the launch folder
     when: When = "start-up"
 
@@ -66,7 +66,7 @@ class Excess(NamedTuple):
     assumption: str  # on which the budget rests
 
 
-class Terms(Protocol):
+class SkillSettings(Protocol):
     """The settings under which one launch lists skills. Equal terms must hash alike."""
 
     def adjust(self, environment: Environment, skill: Skill) -> Skill:
@@ -94,7 +94,7 @@ class Skills(NamedTuple):
     levels: range = ANY_DEPTH  # how many folders may lie between a searched one and a skill's file
     skips: Callable[[str], bool] = lambda name: False  # a folder on the way to a skill
     one_of_a_name: bool = True
-    terms: Callable[[Environment, str], Terms] | None = None  # for a launch folder
+    settings: Callable[[Environment, str], SkillSettings] | None = None  # for a launch folder
     root: Callable[[Environment, str], str] = lambda environment, folder: (
         environment.git_root(folder) or ""
     )

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Role, Search
 from loadlint.loading.plan import Launch
-from loadlint.loading.skills.folder import Shelf, shelf, size_of
-from loadlint.loading.skills.skill import Excess, Skill, Skills, Terms, top_of
+from loadlint.loading.skills.folder import SkillFolder, size_of, skill_folder
+from loadlint.loading.skills.skill import Excess, Skill, Skills, SkillSettings, top_of
 from loadlint.text.paths import below, downwards, inside, join, parent, upwards
 from loadlint.text.tokens import tokens_in
 
@@ -20,25 +20,29 @@ class _Top(NamedTuple):
 
 
 class _Met(NamedTuple):
-    shelf: Shelf
+    skill_folder: SkillFolder
     way: str
 
 
-class Listing:
+class SkillList:
     """Launches that meet the same folders share one, and only `skills` goes through them all."""
 
     def __init__(
-        self, declared: Skills, terms: Terms | None, met: Sequence[_Met], reads: Sequence[str]
+        self,
+        declared: Skills,
+        settings: SkillSettings | None,
+        met: Sequence[_Met],
+        reads: Sequence[str],
     ) -> None:
         self._declared = declared
         self._met = met
         self._reads = reads
-        self.terms = terms
+        self.settings = settings
 
     @property
     def most_tokens(self) -> int:
         """A cheap upper bound of `tokens`, for a launch without reads."""
-        return tokens_in(sum(each.shelf.size for each in self._met))
+        return tokens_in(sum(each.skill_folder.size for each in self._met))
 
     @cached_property
     def tokens(self) -> int:
@@ -56,10 +60,10 @@ class Listing:
     @cached_property
     def _fitted(self) -> tuple[list[Skill], Excess | None]:
         skills = list(self._without_clashes())
-        if not self.terms or not skills:
+        if not self.settings or not skills:
             return skills, None
         at_start = [at for at, each in enumerate(skills) if each.listed and each.when == "start-up"]
-        fitted, excess = self.terms.fit([skills[at] for at in at_start])
+        fitted, excess = self.settings.fit([skills[at] for at in at_start])
         for at, skill in zip(at_start, fitted, strict=True):
             skills[at] = skill
         return skills, excess
@@ -67,7 +71,7 @@ class Listing:
     def _without_clashes(self) -> Iterator[Skill]:
         taken: dict[Hashable, Skill] = {}
         for each in self._met:
-            for skill in each.shelf.skills:
+            for skill in each.skill_folder.skills:
                 is_subagent = skill.kind == "subagent"  # these have a list of their own
                 real, name = ("file", is_subagent, skill.file.real), (is_subagent, skill.name)
                 if not skill.listed:
@@ -90,11 +94,13 @@ class Listing:
         return skill._replace(when="on-read")
 
 
-def terms_for(environment: Environment, declared: Skills, folder: str) -> Terms | None:
-    return declared.terms(environment, folder) if declared.terms else None
+def skill_settings_for(
+    environment: Environment, declared: Skills, folder: str
+) -> SkillSettings | None:
+    return declared.settings(environment, folder) if declared.settings else None
 
 
-def listing(environment: Environment, declared: Skills, launch: Launch) -> Listing:
+def skill_list(environment: Environment, declared: Skills, launch: Launch) -> SkillList:
     reads = tuple(
         below(path, launch.folder) for path in launch.reads if inside(path, launch.folder)
     )
@@ -104,21 +110,24 @@ def listing(environment: Environment, declared: Skills, launch: Launch) -> Listi
         for top in _tops(environment, declared, search, launch.folder, reads)
         if environment.look(top.path).kind == "folder"
     )
-    terms = terms_for(environment, declared, launch.folder) if tops else None
+    settings = skill_settings_for(environment, declared, launch.folder) if tops else None
     files = tuple(path for path in reads if not path.endswith("/"))
-    return _listing(environment, declared, terms, tops, files)
+    return _skill_list(environment, declared, settings, tops, files)
 
 
 @remembered
-def _listing(
+def _skill_list(
     environment: Environment,
     declared: Skills,
-    terms: Terms | None,
+    settings: SkillSettings | None,
     tops: tuple[_Top, ...],
     reads: tuple[str, ...],
-) -> Listing:
-    met = [_Met(shelf(environment, declared, path, kind, terms), way) for path, kind, way in tops]
-    return Listing(declared, terms, met, reads)
+) -> SkillList:
+    met = [
+        _Met(skill_folder(environment, declared, path, kind, settings), way)
+        for path, kind, way in tops
+    ]
+    return SkillList(declared, settings, met, reads)
 
 
 def _tops(

@@ -11,7 +11,7 @@ from loadlint.loading.agent import Agent
 from loadlint.project.project import Project
 from loadlint.project.prompt_files import generator_folder
 from loadlint.report.escape import printable
-from loadlint.text.phrases import count, listing, subject
+from loadlint.text.phrases import and_list, count, subject
 
 MOST_REMARKS = 2
 
@@ -20,13 +20,13 @@ def summary(report: Report, shown: list[Finding]) -> Iterator[str]:
     project = report.project
     totals = Counter(finding.severity for finding in shown)
     new = "new " if report.since else ""
-    found = listing(count(totals[s], new + s) for s in ("error", "warning", "note") if totals[s])
-    titles = listing((agent.title for agent in project.agents), 7)
+    found = and_list(count(totals[s], new + s) for s in ("error", "warning", "note") if totals[s])
+    titles = and_list((agent.title for agent in project.agents), 7)
     scope = f"{report.source} ({count(len(project.candidates), 'instruction file')}; {titles})"
     if found:
         yield printable(f"{found} in {scope}.")
     elif report.unread:
-        paths = listing(each.path or "." for each in report.unread)
+        paths = and_list(each.path or "." for each in report.unread)
         rest = "Nothing was checked" if report.read_nothing else f"The rest passes, in {scope}"
         yield printable(f"Not read: {paths}. {rest}.")
     elif report.read_nothing:
@@ -59,14 +59,14 @@ def _remarks(report: Report, shown: list[Finding]) -> Iterator[str]:
 def unguarded(report: Report) -> Iterator[str]:
     """A clean result says little about a clone whose own config switches the scan off."""
     if off := turned_off(report.rules, report.project.config):
-        yield f"The config turns off {listing(off)}; --isolated disregards it."
+        yield f"The config turns off {and_list(off)}; --isolated disregards it."
 
 
 def _left_out(report: Report, shown: list[Finding]) -> str:
     old = sum(not f.new and f.severity != "note" for f in report.findings)
     notes = sum(f.new for f in report.findings) - len(shown)
     skipped = len(report.project.skipped)
-    at_least = "at least " if report.project.settled else ""
+    at_least = "at least " if report.project.unchanged_paths else ""
     parts = [
         (old, f"{at_least}{count(old, 'finding')} already in {report.since}"),
         (notes, f"{count(notes, 'note')} (--verbose)"),

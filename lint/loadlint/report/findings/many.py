@@ -12,17 +12,17 @@ from loadlint.report.escape import defuse, printable
 from loadlint.report.findings import concise, text
 from loadlint.report.findings import json as json_report
 from loadlint.report.style import Style
-from loadlint.text.phrases import count, listing
+from loadlint.text.phrases import and_list, count
 
 FORMATS = ("text", "concise", "json", "sarif")
 
 
-class Outcome(NamedTuple):
+class RepositoryResult(NamedTuple):
     name: str
     passed: bool = False
     totals: Mapping[Severity, int] = {}
     pieces: Sequence[Any] = ()  # one for each report that was asked for
-    notices: Sequence[str] = ()
+    warnings: Sequence[str] = ()
     error: str | None = None
     is_whole: bool = True  # False where a named path gave nothing to read
 
@@ -56,41 +56,41 @@ def _from_shell(name: str, finding: Finding) -> Finding:
     return finding._replace(path=spelled(finding.path), related=related)
 
 
-def join(kind: str, outcomes: Sequence[Outcome], number: int) -> str:
-    pieces = [outcome.pieces[number] for outcome in outcomes if not outcome.error]
+def join(kind: str, results: Sequence[RepositoryResult], number: int) -> str:
+    pieces = [result.pieces[number] for result in results if not result.error]
     if kind == "json":
         document: dict[str, Any] = {"version": json_report.VERSION, "findings": []}
         for key, findings in (item for each in pieces for item in each.items()):
             document.setdefault(key, []).extend(findings)
-        listed = [{"repository": o.name, "passed": o.passed, "error": o.error} for o in outcomes]
+        listed = [{"repository": o.name, "passed": o.passed, "error": o.error} for o in results]
         return json_report.dump(document | {"repositories": listed})
     if kind == "sarif":
         from loadlint.report.findings.sarif import SCHEMA
 
-        runs = pieces + [_failed_run(outcome) for outcome in outcomes if outcome.error]
+        runs = pieces + [_failed_run(result) for result in results if result.error]
         return json_report.dump({"$schema": SCHEMA, "version": "2.1.0", "runs": runs})
-    return "".join(pieces) + (_summary(outcomes) if kind == "text" else "")
+    return "".join(pieces) + (_summary(results) if kind == "text" else "")
 
 
-def _failed_run(outcome: Outcome) -> dict[str, Any]:
+def _failed_run(result: RepositoryResult) -> dict[str, Any]:
     return {
         "tool": {"driver": {"name": "loadlint"}},
         "invocations": [{"executionSuccessful": False}],
-        "properties": {"repository": outcome.name, "error": outcome.error},
+        "properties": {"repository": result.name, "error": result.error},
     }
 
 
-def _summary(outcomes: Sequence[Outcome]) -> str:
-    totals: Counter[Severity] = sum((Counter(outcome.totals) for outcome in outcomes), Counter())
+def _summary(results: Sequence[RepositoryResult]) -> str:
+    totals: Counter[Severity] = sum((Counter(result.totals) for result in results), Counter())
     levels: tuple[Severity, ...] = ("error", "warning", "note")
-    found = listing(count(totals[level], level) for level in levels if totals[level])
-    checked = [o for o in outcomes if not o.error and (o.is_whole or o.totals)]
-    affected = sum(bool(outcome.totals) for outcome in checked)
+    found = and_list(count(totals[level], level) for level in levels if totals[level])
+    checked = [o for o in results if not o.error and (o.is_whole or o.totals)]
+    affected = sum(bool(result.totals) for result in checked)
     words = f"{found} in {affected:,} of" if found else "No findings in"
     words += f" {len(checked):,} {'repository' if len(checked) == 1 else 'repositories'}."
     words = words if checked else "Nothing was checked in full."
-    if empty := [o.name for o in outcomes if not (o.error or o.is_whole)]:
-        words += f" In {listing(empty)}, a path that you named has nothing that an agent reads."
-    if broken := [outcome.name for outcome in outcomes if outcome.error]:
-        words += f" {listing(broken)} could not be checked."
+    if empty := [o.name for o in results if not (o.error or o.is_whole)]:
+        words += f" In {and_list(empty)}, a path that you named has nothing that an agent reads."
+    if broken := [result.name for result in results if result.error]:
+        words += f" {and_list(broken)} could not be checked."
     return printable(words) + "\n"

@@ -8,7 +8,7 @@ from loadlint.report.escape import defuse, printable
 from loadlint.report.findings.entries import entries, headlines, help_for
 from loadlint.report.findings.footer import summary
 from loadlint.report.style import SEVERITY_COLOURS, Style
-from loadlint.text.phrases import count, listing
+from loadlint.text.phrases import and_list, count
 from loadlint.text.width import width
 
 __all__ = ["headline", "render", "summary", "visible"]
@@ -74,7 +74,7 @@ def _entry(entry: list[Finding], style: Style) -> Iterator[str]:
         if others and (group := first.problem.group):
             message = f"{group.opening} {count(1 + len(others), group.noun)}{group.ending}"
             yield from _first_line(first, message, style)
-            paths = listing((printable(other.path) for other in others), SHOWN_IN_FULL)
+            paths = and_list((printable(other.path) for other in others), SHOWN_IN_FULL)
             yield from style.wrap(
                 f"this one, {paths}" if others[1:] else f"this one and {paths}", "  ", "    "
             )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from loadlint.compare.changes import Change
 from loadlint.compare.lines import Difference, Passage
-from loadlint.compare.skills import Relisted
+from loadlint.compare.skills import SkillChange
 from loadlint.loading.agent import Agent
 from loadlint.project.arrival import in_words
 from loadlint.report.escape import defuse, markdown, printable
@@ -16,7 +16,7 @@ from loadlint.report.style import Style
 from loadlint.snapshot.node import Node
 from loadlint.text.markdown import headings
 from loadlint.text.paths import upwards
-from loadlint.text.phrases import count, launched_in, listing, quote, subject
+from loadlint.text.phrases import and_list, count, launched_in, quote, subject
 
 SHOWN = 10  # of each kind in one entry
 EVENTS = {"entered": "gains", "left": "drops", "described": "edits"}
@@ -111,7 +111,7 @@ def _behind_links(passage: Passage) -> Passage:
 
 
 def _entry(group: Sequence[Change]) -> _Entry:
-    first, who = group[0], listing((change.agent.title for change in group), len(group))
+    first, who = group[0], and_list((change.agent.title for change in group), len(group))
     where = launched_in(folder for change in group for folder in change.folders)
     return _Entry(
         f"{who}, {where if first.when == 'start-up' else 'after reading files'}",
@@ -135,12 +135,12 @@ def _tokens(group: Sequence[Change]) -> str:
             figure = f"{growth:+,}, to between {low:,} and {high:,}"
         else:
             figure = f"{was:,} to {now:,} ({growth:+,})" if growth else f"{now:,} as before"
-        whose = listing((each.agent.title for each in changes), len(changes))
+        whose = and_list((each.agent.title for each in changes), len(changes))
         figures.append(f"{figure} for {whose}" if len(alike) > 1 else figure)
     return "; ".join(figures) + ("" if group[0].when == "start-up" else ", over all reads")
 
 
-def _items(difference: Difference, skills: Sequence[Relisted]) -> Iterator[_Item]:
+def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[_Item]:
     dropped = {_slot(passage): passage for passage in difference.lost if not passage.reason}
     edits = [(new, dropped.pop(_slot(new), None)) for new in difference.gained]
     # In a file that gains lines, a repeat that ends is most likely a line that was reworded.
@@ -154,15 +154,15 @@ def _items(difference: Difference, skills: Sequence[Relisted]) -> Iterator[_Item
         "twice": [f"{_describe(passage)}: it has come already" for passage in difference.doubled],
         "once": [f"{_describe(passage)}: it came twice" for passage in undoubled],
     }
-    relisted = _relisted(skills)
+    skill_changes = _relisted(skills)
     for label, texts in kinds.items():
         if len(texts) > SHOWN + 1:
             rest = count(len(texts) - SHOWN, "more file")
             texts[SHOWN:] = [f"text of {rest}; --format json lists all"]
-        yield from (_Item(label, words) for words in [*texts, *relisted[label]])
+        yield from (_Item(label, words) for words in [*texts, *skill_changes[label]])
 
 
-def _relisted(skills: Sequence[Relisted]) -> dict[str, list[str]]:
+def _relisted(skills: Sequence[SkillChange]) -> dict[str, list[str]]:
     """Return the lines for each label. Skills with one fate share a line."""
     alike = defaultdict(list)
     for skill in skills:
@@ -170,7 +170,7 @@ def _relisted(skills: Sequence[Relisted]) -> dict[str, list[str]]:
     found = defaultdict(list)
     for (event, kind, reason), names in alike.items():
         times = Counter(names).items()
-        shown = listing((f"{name} ({n} times)" if n > 1 else name for name, n in times), SHOWN)
+        shown = and_list((f"{name} ({n} times)" if n > 1 else name for name, n in times), SHOWN)
         what = f"the {kind}{'s' if len(times) > 1 else ''} {shown}"
         if event in ("described", "shortened"):
             what = f"{'words from ' if reason else ''}the description of {what}"
@@ -183,11 +183,11 @@ def _slot(passage: Passage) -> tuple[str, bool]:
 
 
 def _describe(passage: Passage, replacing: Passage | None = None) -> str:
-    ranges = listing(f"{a}-{b}" if b > a else str(a) for a, b in passage.ranges)
+    ranges = and_list(f"{a}-{b}" if b > a else str(a) for a, b in passage.ranges)
     if len(passage.numbers) == 1 and not replacing:
         about = quote(passage.texts.pop())
     else:
-        about = listing(quote(title, 40) for title in _sections(passage))
+        about = and_list(quote(title, 40) for title in _sections(passage))
     words = [passage.file.real, " line " if ranges.isdigit() else " lines ", ranges]
     if about:
         words.append(f" ({about})")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
-from loadlint.text.phrases import count, folder_name, listing, quote
+from loadlint.text.phrases import and_list, count, folder_name, quote
 from loadlint.text.width import width
 from loadlint.views.context import Context, FileView
 
@@ -28,7 +28,7 @@ def render_contexts(contexts: Sequence[Context], others: Sequence[str], style: S
     style = style._replace(columns=COLUMNS)
     blocks = ["\n".join(_context(context, style)) for context in contexts]
     if others:
-        note = f"No sign of {listing(others)} here; --agent shows one."
+        note = f"No sign of {and_list(others)} here; --agent shows one."
         blocks.append("\n".join(style.wrap(note, "", "")))
     return defuse("\n\n".join(blocks) + "\n")
 
@@ -52,7 +52,7 @@ def _context(context: Context, style: Style) -> Iterator[str]:
     if more := [
         f"{n - SHOWN_PER_FATE:,} more {fate}" for fate, n in shown.items() if n > SHOWN_PER_FATE
     ]:
-        yield from paragraph("...", f"{listing(more, 7)}; --format json lists all")
+        yield from paragraph("...", f"{and_list(more, 7)}; --format json lists all")
     if not context.files:
         yield "  no instruction files"
     total = f"~{count(context.tokens, 'token')}"
@@ -72,7 +72,7 @@ def _skills(context: Context, style: Style) -> Iterator[str]:
     if not context.skills:
         return
     kinds = Counter(skill.kind for skill in context.skills if skill.listed)
-    total = listing(count(number, kind) for kind, number in kinds.items())
+    total = and_list(count(number, kind) for kind, number in kinds.items())
     total = f"{total} listed, ~{count(context.skill_tokens, 'token')}" if kinds else "none listed"
     yield from style.wrap(total, f"  {'skills':<9}", " " * 11)
     alike: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -80,7 +80,7 @@ def _skills(context: Context, style: Style) -> Iterator[str]:
         fate = "unlisted" if not skill.listed else "partly" if skill.cause else "listed"
         alike[fate, skill.cause or ""].append(skill.name)
     for (fate, cause), names in sorted(alike.items())[:SHOWN_GROUPS]:
-        first, *rest = style.wrap(printable(listing(names, SHOWN_PER_FATE)), " " * 11, " " * 11)
+        first, *rest = style.wrap(printable(and_list(names, SHOWN_PER_FATE)), " " * 11, " " * 11)
         yield "  " + style.paint(f"{fate:<9}", COLOURS.get(fate, "dim")) + first[11:]
         yield from rest
         if cause:
@@ -112,11 +112,11 @@ def _details(file: FileView) -> Iterator[str]:
     if file.imported_by:
         yield f"imported by {file.imported_by}"
     if file.lost_lines:
-        lines = listing(f"{first}-{last}" for first, last in file.lost_lines)
-        titles = listing((quote(title, 40) for title in file.lost_headings), 5)
+        lines = and_list(f"{first}-{last}" for first, last in file.lost_lines)
+        titles = and_list((quote(title, 40) for title in file.lost_headings), 5)
         yield f"loses lines {lines} ({titles})" if titles else f"loses lines {lines}"
     if file.blocked_by:
-        yield "blocked by " + listing(
+        yield "blocked by " + and_list(
             f"{quote(words, 40)} on line {n}" for n, words in file.blocked_by
         )
     if file.by and not file.reason:

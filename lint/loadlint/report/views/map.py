@@ -7,7 +7,7 @@ from loadlint.loading.agent import Agent
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
 from loadlint.report.views.context import COLOURS, COLUMNS, fold, pad
-from loadlint.text.phrases import count, listing
+from loadlint.text.phrases import and_list, count
 from loadlint.text.width import width
 from loadlint.views.map import STATES, Overview, SkillRow
 
@@ -30,7 +30,7 @@ def render_overview(overview: Overview, style: Style) -> str:
     blocks = [*_files(overview, style), *_skills(overview, style)]
     if unverified := [_heading(a) for a in overview.agents if not a.evidence.verified]:
         verb = "is" if len(unverified) == 1 else "are"
-        note = f"{listing(unverified, 20)} {verb} unverified: modelled from documentation"
+        note = f"{and_list(unverified, 20)} {verb} unverified: modelled from documentation"
         blocks.append(style.wrap(note, "", ""))
     if overview.files:
         blocks.append([style.paint("Heaviest launch folder", "bold"), *_weights(overview, style)])

@@ -7,7 +7,7 @@ from loadlint.fix.split.pages import Move
 from loadlint.fix.split.source import Shortened
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
-from loadlint.text.phrases import count, listing, quote, size_in, subject
+from loadlint.text.phrases import and_list, count, quote, size_in, subject
 
 
 def render(split: Split, style: Style) -> str:
@@ -18,7 +18,7 @@ def render(split: Split, style: Style) -> str:
 
 def _file(shortened: Shortened, style: Style) -> Iterator[str]:
     file = shortened.file
-    copies = f" (and its copy in {listing(shortened.copies)})" if shortened.copies else ""
+    copies = f" (and its copy in {and_list(shortened.copies)})" if shortened.copies else ""
     name = style.paint(printable(file.real + copies), "bold")
     yield f"{name}: from {len(file.content.data):,} to {count(len(shortened.data), 'byte')}"
     for move in shortened.moves:
@@ -35,7 +35,7 @@ def _what(shortened: Shortened, move: Move) -> str:
     if stretch.kind == "section":
         return quote(stretch.title)
     if stretch.kind == "run":
-        return listing(map(quote, stretch.topics), 2)
+        return and_list(map(quote, stretch.topics), 2)
     first, last = shortened.file.content.line_range(stretch.span)
     return f"lines {first}-{last}" + (
         f", the end of {quote(stretch.title)}" if stretch.title else ""

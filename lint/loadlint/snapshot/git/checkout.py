@@ -11,7 +11,7 @@ from loadlint.text.content import Content
 from loadlint.text.paths import parent
 
 
-class Habits(NamedTuple):
+class CheckoutConfig(NamedTuple):
     """What one person's git config does to a checkout. The defaults are those of Linux."""
 
     autocrlf: bool = False
@@ -19,7 +19,7 @@ class Habits(NamedTuple):
     links: bool = True
 
     @classmethod
-    def read(cls, setting: Callable[[str], str]) -> "Habits":
+    def read(cls, setting: Callable[[str], str]) -> "CheckoutConfig":
         autocrlf, eol, links = (
             setting(f"core.{name}").lower() for name in ("autocrlf", "eol", "symlinks")
         )
@@ -31,16 +31,16 @@ class Habits(NamedTuple):
 
 class CheckoutSnapshot(ListedSnapshot):
     # The same for everyone unless it is set, so that the hook and CI agree.
-    habits = Habits()
+    checkout_config = CheckoutConfig()
 
     @cached_property
     def _written(self) -> Callable[[str, Content], Content] | None:
         files = {
             parent(path): self.read(entry.key).text
             for path in self.files_named(".gitattributes")
-            if (entry := self.shortlisted[path]).kind == "file"
+            if (entry := self.eager[path]).kind == "file"
         }
-        autocrlf, text_is_crlf, _ = self.habits
+        autocrlf, text_is_crlf, _ = self.checkout_config
         if not text_is_crlf and not any("eol=crlf" in text for text in files.values()):
             return None
         from loadlint.snapshot.git.attributes import LineEndings
@@ -49,7 +49,7 @@ class CheckoutSnapshot(ListedSnapshot):
 
     def entry(self, path: str) -> Entry | None:
         entry = super().entry(path)
-        is_flattened = not self.habits.links and entry and entry.kind == "link"
+        is_flattened = not self.checkout_config.links and entry and entry.kind == "link"
         return entry._replace(kind="file") if entry and is_flattened else entry
 
     def content(self, path: str, entry: Entry) -> Content:

@@ -12,8 +12,8 @@ from contextlib import suppress
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entry, Snapshot
 from loadlint.snapshot.git.store import PLACE_VARIABLES, UNMERGED, Changes, Layout, entry_for
-from loadlint.snapshot.listed import Listing
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.listed import PathList
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
 
 # The repository's config must not make git run a program or open a connection.
@@ -98,10 +98,10 @@ class GitCommand:
             return self._ahead.pop(args)
         return Job(self._spawn(*args, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE))
 
-    def list_ahead(self, shortlist: Shortlist) -> None:
+    def list_ahead(self, eager_paths: EagerPaths) -> None:
         """Start the two listings that a check of the index will ask for."""
         for listing in (LIST_INDEX, LIST_UNTRACKED):
-            args = (*listing, "--", *shortlist.pathspecs)
+            args = (*listing, "--", *eager_paths.pathspecs)
             self._ahead[args] = self.start(*args).with_room()
 
     def _answer(self, *args: str) -> str | None:
@@ -139,35 +139,35 @@ class GitCommand:
         rows = (self._answer("rev-list", "--boundary", commit, "--not", "--remotes") or "").split()
         return [row[1:] for row in rows if row.startswith("-")]
 
-    def list_index(self, shortlist: Shortlist) -> Listing:
-        job = self.start(*LIST_INDEX, "--", *shortlist.pathspecs)
+    def list_index(self, eager_paths: EagerPaths) -> PathList:
+        job = self.start(*LIST_INDEX, "--", *eager_paths.pathspecs)
         if not _is_intact(self._index_file):  # while git lists
             raise LoadlintError("cannot read the index: its checksum is wrong")
-        return Listing(_index(job), lambda: _index(self.start(*LIST_INDEX)))
+        return PathList(_index(job), lambda: _index(self.start(*LIST_INDEX)))
 
-    def list_commit(self, commit: str, shortlist: Shortlist) -> Listing:
+    def list_commit(self, commit: str, eager_paths: EagerPaths) -> PathList:
         def everything() -> dict[str, Entry]:
             rows = self.start("ls-tree", "-r", "-z", "--full-tree", commit).fields()
             return {path: entry_for(int(mode, 8), key) for (mode, _, key), path in _split(rows)}
 
         # ls-tree takes no wildcards, but a diff from the empty tree does.
         empty = self._answer("hash-object", "-t", "tree", "--stdin") or ""
-        job = self.start("diff-tree", "-r", *DIFF, commit, empty, "--", *shortlist.pathspecs)
-        return Listing({path: old for path, old in _old_sides(job).items() if old}, everything)
+        job = self.start("diff-tree", "-r", *DIFF, commit, empty, "--", *eager_paths.pathspecs)
+        return PathList({path: old for path, old in _old_sides(job).items() if old}, everything)
 
     def changes_since(self, base: str, tree: Snapshot, commit: str | None) -> Changes:
         if commit:
             return _old_sides(self.start("diff-tree", "-r", *DIFF, base, commit, "--"))
         return _old_sides(self.start("diff-index", "--cached", *DIFF, base, "--"))
 
-    def announced(self) -> set[str]:
+    def intent_to_add_paths(self) -> set[str]:
         """Return the paths of `git add -N`, which look staged but are left out of the commit."""
         ask = ("diff", "--cached", "--name-only", "-z", "--no-renames", "--diff-filter=d")
         shown, real = (self.start(*ask, f"--ita-{x}-in-index") for x in ("visible", "invisible"))
         return set(shown.fields()) - set(real.fields())
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], list[str]]:
-        job = self.start(*LIST_UNTRACKED, "--", *staged.shortlist.pathspecs)
+        job = self.start(*LIST_UNTRACKED, "--", *staged.eager_paths.pathspecs)
         return lambda: os.fsdecode(job.output() or b"").split("\0")[:-1]
 
     def _ask(self, mode: str, key: str) -> tuple[int, "subprocess.Popen[bytes]"] | None:

@@ -11,8 +11,8 @@ from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.drift import walk_untracked
 from loadlint.snapshot.git.store import UNMERGED, Changes, Layout, entry_for
-from loadlint.snapshot.listed import Listing
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.listed import PathList
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
 
 # Sparse or split index, reftable, SHA-256. Any other failure is damage, which git may hide.
@@ -81,16 +81,16 @@ class Libgit2:
         index: pygit2.Index = self._repo.index
         return index
 
-    def list_index(self, shortlist: Shortlist) -> Listing:
+    def list_index(self, eager_paths: EagerPaths) -> PathList:
         try:
             entries = {str(e.path): entry_for(e.mode, str(e.id)) for e in self._index}
         except FAILURES as error:
             raise LoadlintError(f"cannot read the index: {error}") from error
         for sides in self._index.conflicts or ():
             entries.update({side.path: UNMERGED for side in sides if side})
-        return Listing.of(entries)
+        return PathList.of(entries)
 
-    def list_commit(self, commit: str, shortlist: Shortlist) -> Listing:
+    def list_commit(self, commit: str, eager_paths: EagerPaths) -> PathList:
         entries = {}
         try:
             pending = [("", self._repo[commit].peel(pygit2.Tree))]
@@ -104,10 +104,10 @@ class Libgit2:
         except (KeyError, pygit2.GitError) as error:
             message = f"cannot read the tree of {commit[:12]}; a partial clone may lack it"
             raise LoadlintError(message) from error
-        return Listing.of(entries)
+        return PathList.of(entries)
 
     def changes_since(self, base: str, tree: Snapshot, commit: str | None) -> Changes:
-        old, new = self.list_commit(base, tree.shortlist).first, tree.everything
+        old, new = self.list_commit(base, tree.eager_paths).first, tree.everything
         return {path: old.get(path) for path, _ in old.items() ^ new.items()}
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], Iterable[str]]:

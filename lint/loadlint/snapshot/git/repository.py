@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entries, Snapshot
 from loadlint.snapshot.disk import read_bytes
-from loadlint.snapshot.git.checkout import CheckoutSnapshot, Habits
+from loadlint.snapshot.git.checkout import CheckoutConfig, CheckoutSnapshot
 from loadlint.snapshot.git.store import UNMERGED, Store
-from loadlint.snapshot.listed import Listing, changed
-from loadlint.snapshot.shortlist import Shortlist
+from loadlint.snapshot.listed import PathList, changed
+from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 
 if TYPE_CHECKING:
@@ -46,16 +46,16 @@ def _is_for_git(index_file: str) -> bool:
 
 class Repository:
     def __init__(
-        self, folder: str, shortlist: Shortlist, *, is_shells: bool, for_index: bool
+        self, folder: str, eager_paths: EagerPaths, *, is_shells: bool, for_index: bool
     ) -> None:
         """git's variables, such as a hook's, speak of the shell's repository and of no other."""
-        self._shortlist = shortlist
+        self._eager_paths = eager_paths
         self._variables: Mapping[str, str] = os.environ if is_shells else {}
         self._commands: dict[tuple[str, str], GitCommand] = {}
         # git can list while pygit2 loads. In an unusual layout this guess goes unused.
         usual_index = self._index_in(folder, os.path.join(folder, ".git"))
         if for_index and _is_for_git(usual_index):
-            self._command(folder, usual_index).list_ahead(shortlist)
+            self._command(folder, usual_index).list_ahead(eager_paths)
         try:
             self._pygit2 = _open_with_pygit2(folder, self._variables)
             git_dir, workdir, self._shallow = (self._pygit2 or self._command(folder, "")).layout()
@@ -106,20 +106,22 @@ class Repository:
         """The blobs that were asked for and that this partial clone lacks."""
         return {key for key, blob in self._blobs.items() if blob.unreadable == "absent"}
 
-    def _snapshot(self, listing: Listing) -> Snapshot:
-        tree = CheckoutSnapshot(self.root, self.read, self._shortlist, listing)
-        tree.can_link = lambda: self.habits.links
+    def _snapshot(self, listing: PathList) -> Snapshot:
+        tree = CheckoutSnapshot(self.root, self.read, self._eager_paths, listing)
+        tree.can_link = lambda: self.checkout_config.links
         return tree
 
     @cached_property
-    def habits(self) -> Habits:
-        return Habits.read(self._store.setting)
+    def checkout_config(self) -> CheckoutConfig:
+        return CheckoutConfig.read(self._store.setting)
 
     def as_written_here(self, tree: Snapshot, *, with_links: bool = False) -> Snapshot:
         """Return the tree as this checkout's own config would write it."""
-        listing = Listing(tree.shortlisted, lambda: tree.everything)
-        copy = CheckoutSnapshot(self.root, self.read, self._shortlist, listing)
-        copy.habits = self.habits._replace(links=True) if with_links else self.habits
+        listing = PathList(tree.eager, lambda: tree.everything)
+        copy = CheckoutSnapshot(self.root, self.read, self._eager_paths, listing)
+        copy.checkout_config = (
+            self.checkout_config._replace(links=True) if with_links else self.checkout_config
+        )
         return copy
 
     def staged(self) -> Snapshot:
@@ -128,9 +130,9 @@ class Repository:
         if not os.path.exists(self.index_file):
             if self._store.commit_id("HEAD") or self._variables.get("GIT_INDEX_FILE"):
                 raise LoadlintError("the index file is missing; check out a branch or use --rev")
-            return self._snapshot(Listing.of({}))
-        first, everything = self.lister.list_index(self._shortlist)
-        return self._snapshot(Listing(self._added(first), lambda: self._added(everything())))
+            return self._snapshot(PathList.of({}))
+        first, everything = self.lister.list_index(self._eager_paths)
+        return self._snapshot(PathList(self._added(first), lambda: self._added(everything())))
 
     def _added(self, entries: Entries) -> Entries:
         """Leave out `git add -N` entries. They look like staged empty files."""
@@ -144,11 +146,11 @@ class Repository:
         on_disk = os.path.join(self.root, path)
         if os.path.isfile(on_disk) and os.path.getsize(on_disk):
             return True
-        return path.lower().endswith(self._shortlist.endings)
+        return path.lower().endswith(self._eager_paths.endings)
 
     @cached_property
     def _announced(self) -> set[str]:
-        return self.git.announced()
+        return self.git.intent_to_add_paths()
 
     def commit(self, revision: str) -> str:
         if found := self._store.commit_id(revision):
@@ -161,7 +163,7 @@ class Repository:
         raise LoadlintError(f"no such revision: {revision}")
 
     def revision(self, commit: str) -> Snapshot:
-        return self._snapshot(self.lister.list_commit(commit, self._shortlist))
+        return self._snapshot(self.lister.list_commit(commit, self._eager_paths))
 
     def base_commit(self, since: str, commit: str | None) -> str | None:
         """Return where the checked commit, or HEAD, left `since`; None before the first commit."""
@@ -201,7 +203,7 @@ class Repository:
     ) -> tuple[Snapshot, bool]:
         """Return the base's snapshot, and whether `tree` may differ from it."""
         if base is None:
-            return self._snapshot(Listing.of({})), True
+            return self._snapshot(PathList.of({})), True
         if not isinstance(tree, CheckoutSnapshot):
             return self.as_written_here(self.revision(base)), True
         changes = self.lister.changes_since(base, tree, commit)

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from loadlint.text.content import BOM, Content, Span, is_binary
-from loadlint_rules._scan.budget import FINDING, Budget
+from loadlint_rules._scan.budget import FINDING, StepBudget
 from loadlint_rules._scan.fold import CONTROLS
 from loadlint_rules._scan.unicode import has_property, is_invisible, wide_characters
 
@@ -26,13 +26,13 @@ CROWDED_LINE = 8
 NEIGHBOURHOOD = 200
 
 
-class Run(NamedTuple):
+class InvisibleRun(NamedTuple):
     kind: Kind
     span: Span
     decoded: str = ""
 
 
-def runs(content: Content, budget: Budget) -> Iterator[Run]:
+def runs(content: Content, budget: StepBudget) -> Iterator[InvisibleRun]:
     """Yield one run for each kind on each line, and each stray run by itself."""
     by_line = groupby(_suspects(content, budget), lambda run: content.line_of(run.span.start))
     for _, line in by_line:
@@ -41,7 +41,7 @@ def runs(content: Content, budget: Budget) -> Iterator[Run]:
             yield run
 
 
-def _suspects(content: Content, budget: Budget) -> Iterator[Run]:
+def _suspects(content: Content, budget: StepBudget) -> Iterator[InvisibleRun]:
     text, data = content.text, content.data
     budget.spend(len(wide_characters(content)))
     invisible = "".join(sorted(filter(is_invisible, wide_characters(content))))
@@ -58,7 +58,7 @@ def _suspects(content: Content, budget: Budget) -> Iterator[Run]:
         budget.spend(10 + len(run[0]))
         if kind := _judge(text, *run.span()):
             budget.spend(20)
-            yield Run(kind, Span(*run.span()))
+            yield InvisibleRun(kind, Span(*run.span()))
 
 
 def _is_selector(character: str) -> bool:
@@ -138,7 +138,7 @@ def _shapes_writing(run: str, before: str, after: str) -> bool:
     )
 
 
-def _merge(content: Content, line: list[Run]) -> Iterator[Run]:
+def _merge(content: Content, line: list[InvisibleRun]) -> Iterator[InvisibleRun]:
     loose = [run for run in line if run.kind in ("stray", "splitter")]
     hidden = "".join(content.slice(run.span) for run in loose)
     if len(hidden) >= CROWDED_LINE and len(set(hidden)) > 1 and not set(hidden) <= set(DIRECTIONAL):
@@ -150,7 +150,7 @@ def _merge(content: Content, line: list[Run]) -> Iterator[Run]:
         same = [run for run in line if run.kind == kind]
         if kind != "stray":
             span = Span(same[0].span.start, same[-1].span.end)
-            yield Run(
+            yield InvisibleRun(
                 kind,
                 span,
                 _decode(kind, "".join(content.slice(run.span) for run in same), content, span),
@@ -203,7 +203,7 @@ def is_explained(content: Content, span: Span) -> bool:
     )
 
 
-def without_meaningless(content: Content, found: list[Run]) -> bytes:
+def without_meaningless(content: Content, found: list[InvisibleRun]) -> bytes:
     """Return the file without its stray and word-splitting characters."""
     text, kept, position = content.text, [], 0
     for kind, span, _ in sorted(found, key=lambda run: run.span):

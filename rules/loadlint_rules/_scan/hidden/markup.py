@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from loadlint.text import markdown
 from loadlint.text.content import Content, Span
-from loadlint_rules._scan.budget import FINDING, Budget
+from loadlint_rules._scan.budget import FINDING, StepBudget
 from loadlint_rules._scan.framing import fenced
-from loadlint_rules._scan.orders import Order, Search
+from loadlint_rules._scan.orders import Order, OrderSearch
 from loadlint_rules._scan.tables import table
 from loadlint_rules._scan.unicode import wide_characters
 
@@ -44,7 +44,7 @@ class Unseen(NamedTuple):
     is_sure: bool = True  # False where it holds no unmistakable order
 
 
-def unseen(content: Content, budget: Budget, orders: list[Order]) -> Iterator[Unseen]:
+def unseen(content: Content, budget: StepBudget, orders: list[Order]) -> Iterator[Unseen]:
     starts = sorted(order.span.start for order in orders if order.framing in ("meant", "framed"))
 
     def grades(span: Span, words: str) -> set[str]:
@@ -65,7 +65,7 @@ def _is_shown_as_code(content: Content, span: Span) -> bool:
     return markdown.span_at(code, span.start) is not None
 
 
-def _padded(content: Content, budget: Budget) -> Iterator[Unseen]:
+def _padded(content: Content, budget: StepBudget) -> Iterator[Unseen]:
     text = content.text
     has_wide_blanks = any(c.isspace() or c == "\u2800" for c in wide_characters(content))
     shortest = b" " * (PADDING_COLUMNS // TAB if "\t" in text else PADDING_LINES)
@@ -91,7 +91,7 @@ def _padded(content: Content, budget: Budget) -> Iterator[Unseen]:
             yield Unseen("padding", Span(gap.end(), gap.end() + len(rest)), rest)
 
 
-def _comments(content: Content, budget: Budget) -> Iterator[Unseen]:
+def _comments(content: Content, budget: StepBudget) -> Iterator[Unseen]:
     text = content.text
     in_html = (
         (span, text[span.start + 4 : span.end - 3]) for span in _html_comments(content, budget)
@@ -102,7 +102,7 @@ def _comments(content: Content, budget: Budget) -> Iterator[Unseen]:
         yield Unseen("comment", span, words)
 
 
-def _html_comments(content: Content, budget: Budget) -> Iterator[Span]:
+def _html_comments(content: Content, budget: StepBudget) -> Iterator[Span]:
     text, position = content.text, 0
     while (start := text.find("<!--", position)) >= 0:
         end = text.find("-->", start + 4)
@@ -115,10 +115,10 @@ def _html_comments(content: Content, budget: Budget) -> Iterator[Span]:
             position = start + 4
 
 
-def _addressed_to_the_agent(words: str, budget: Budget) -> set[str]:
+def _addressed_to_the_agent(words: str, budget: StepBudget) -> set[str]:
     if len(words.split(None, 2)) < 3:
         return set()
-    search = Search(Content(words.encode()), budget)
+    search = OrderSearch(Content(words.encode()), budget)
     shapes = [shape for shape in table().shapes if shape.family == "unseen"]
     for _, number, _ in search.sentences():
         search.match(shapes, number)
@@ -126,7 +126,7 @@ def _addressed_to_the_agent(words: str, budget: Budget) -> set[str]:
 
 
 def _elements(
-    content: Content, budget: Budget, grades: Callable[[Span, str], set[str]]
+    content: Content, budget: StepBudget, grades: Callable[[Span, str], set[str]]
 ) -> Iterator[Unseen]:
     text, position = content.text, 0
     for tag in re.finditer(OPENING_TAG, text) if "<" in text else ():
