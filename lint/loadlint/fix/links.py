@@ -3,14 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
-from loadlint.text.paths import locate, parent
-
-MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx")
+from loadlint.text.paths import MARKDOWN_ENDINGS, locate, parent
 
 
 class Referrer(NamedTuple):
@@ -25,7 +22,7 @@ def referrers(tree: Snapshot) -> dict[str, list[Referrer]]:
         if entry.kind != "file" or not path.lower().endswith(MARKDOWN_ENDINGS):
             continue
         for written, _, _ in markdown.link_targets(tree.look(path).content):
-            name, _, anchor = map(unquote, written.partition("#"))
+            name, anchor = markdown.path_and_anchor(written)
             target = locate("" if name.startswith("/") else parent(path), name.lstrip("/"))
             if name and target and target != path:
                 found[target].append(Referrer(path, anchor.lower()))

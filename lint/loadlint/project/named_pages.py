@@ -7,14 +7,13 @@ from functools import cache
 
 from loadlint.loading.environment import Environment
 from loadlint.loading.imports import is_crowded
-from loadlint.project.prompt_files import PAGES
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once
-from loadlint.text.paths import locate, name_of, parent, upwards
+from loadlint.text.markdown import linked_paths
+from loadlint.text.paths import PROSE_ENDINGS, locate, name_of, parent, upwards
 
-LINK = r"\](?:\(\s*|:[ \t]*)(?:<([^<>\n]{1,500})>|([^\s()#?]{1,500}+))"
 # Letters of other scripts may touch a path on either side, as Chinese and Japanese use no spaces.
-ENDING = rf"(?ai)\.(?:{'|'.join(ending[1:] for ending in PAGES)})(?![\w/])"
+ENDING = rf"(?ai)\.(?:{'|'.join(ending[1:] for ending in PROSE_ENDINGS)})(?![\w/])"
 PLAIN_PATH = r"(?a)[\w./-]*"
 NAME_START = r"(?a)(?<![\w.-])[^\s]"
 # A map of the project names every folder, so a folder counts only where it is to be read.
@@ -35,8 +34,8 @@ class NamedPages:
         paths = (
             path
             for file in _readable(files)
-            for written in _links(file.content)
-            if written.lower().endswith(PAGES)
+            for written in linked_paths(file.content)
+            if written.lower().endswith(PROSE_ENDINGS)
             for path in self._readings(file, written)
         )
         return self._pages(paths)
@@ -72,7 +71,7 @@ class NamedPages:
         """Listing the whole tree takes a while, so only a name with a rarer ending does that."""
         found = defaultdict(list)
         for path in self._tree.eager if is_listed else self._tree.everything:
-            if path.lower().endswith(PAGES):
+            if path.lower().endswith(PROSE_ENDINGS):
                 found[name_of(path).lower()].append(path)
         return found
 
@@ -96,7 +95,9 @@ class NamedPages:
         for folder in _places(file, written):
             if self._environment.look(folder).kind == "folder":
                 names = self._environment.children(folder)
-                yield from (f"{folder}/{name}" for name in names if name.lower().endswith(PAGES))
+                yield from (
+                    f"{folder}/{name}" for name in names if name.lower().endswith(PROSE_ENDINGS)
+                )
 
 
 def _places(file: Node, written: str) -> set[str]:
@@ -111,19 +112,8 @@ def _readable(files: Iterable[Node]) -> list[Node]:
 
 
 @once
-def _links(content: Content) -> set[str]:
-    targets = {(one or other).partition("#")[0] for one, other in re.findall(LINK, content.text)}
-    local = {target.removeprefix("mdc:") for target in targets if "://" not in target}
-    if any("%" in target for target in local):
-        from urllib.parse import unquote
-
-        local = set(map(unquote, local))
-    return local
-
-
-@once
 def _folders(content: Content) -> set[str]:
-    linked = {each for each in _links(content) if "." not in name_of(each)[1:]}
+    linked = {each for each in linked_paths(content) if "." not in name_of(each)[1:]}
     return linked | {one or other for one, other in re.findall(FOLDER_TO_READ, content.text)}
 
 

@@ -7,10 +7,9 @@ from loadlint.agents import all_agents
 from loadlint.loading.environment import Environment
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
-from loadlint.text.paths import join, locate, name_of, parent, upwards
+from loadlint.text.paths import PROSE_ENDINGS, join, locate, name_of, parent, upwards
 from loadlint.text.settings import read_jsonc
 
-PAGES = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".prompt")
 STRUCTURED = (".toml", ".json", ".jsonc", ".yaml", ".yml")
 # What a tool's folder or a plugin calls the folders whose files it puts into a prompt.
 KINDS = (
@@ -49,7 +48,7 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
     tools |= {pattern.split("/")[0] for agent in all_agents() for pattern in agent.settings.files}
     for path in environment.tree.eager:
         if "." in parent(path) and not GENERATORS.isdisjoint(path.split("/")):
-            yield from _with_endings(environment, path, PAGES)
+            yield from _with_endings(environment, path, PROSE_ENDINGS)
         for place in PLACES.finditer("/" + path):
             is_known = place["tool"] in tools
             if place["manifest"]:
@@ -58,10 +57,10 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
                 yield environment.look(path), False
             elif place["kind"]:
                 yield from _with_endings(
-                    environment, path, PAGES + STRUCTURED if is_known else PAGES
+                    environment, path, PROSE_ENDINGS + STRUCTURED if is_known else PROSE_ENDINGS
                 )
             elif is_known and name_of(path).lower() != "readme.md":
-                yield from _with_endings(environment, path, PAGES)
+                yield from _with_endings(environment, path, PROSE_ENDINGS)
                 if path.endswith(STRUCTURED):
                     yield environment.look(path), path.endswith(STRUCTURED[:3])
 
@@ -96,12 +95,12 @@ def _plugin(environment: Environment, path: str) -> Iterator[tuple[Node, bool]]:
         if named is not None and key == "source":
             roots.add(named)
         elif named:
-            yield from _with_endings(environment, named, PAGES)
+            yield from _with_endings(environment, named, PROSE_ENDINGS)
     for root in sorted(roots):
         yield from ((file, True) for file in environment.present(root, ["hooks/hooks.json"]))
         for name in environment.children(root):
             if re.fullmatch(KINDS, name):
-                endings = (*PAGES, ".toml") if name == "commands" else PAGES[:2]
+                endings = (*PROSE_ENDINGS, ".toml") if name == "commands" else (".md", ".mdc")
                 yield from _with_endings(environment, join(root, name), endings)
 
 
@@ -121,7 +120,7 @@ def skill_pages(environment: Environment, skills: set[str]) -> Iterator[Node]:
     """Yield the pages below the skills' folders. A skill at the root brings only what it names."""
     folders = skills - {""}
     for path in environment.tree.eager if folders else ():
-        if path.lower().endswith(PAGES) and not folders.isdisjoint(upwards(parent(path))):
+        if path.lower().endswith(PROSE_ENDINGS) and not folders.isdisjoint(upwards(parent(path))):
             yield environment.look(path)
 
 

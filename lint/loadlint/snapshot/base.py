@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from loadlint.snapshot.node import Kind, Node
 from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
-from loadlint.text.paths import folders_of, join, name_of, parent
+from loadlint.text.paths import decode_path, folders_of, join, name_of, parent
 
 MAX_LINK_HOPS = 40  # as on Linux
 
@@ -101,7 +101,7 @@ class Snapshot(ABC):
         written = self.read(entry.key)
         if written.unreadable:
             return Node(path, "file", stored, written)
-        target = written.data.decode("utf-8", "surrogateescape")
+        target = decode_path(written.data)
         reached = self._follow(stored)
         if isinstance(reached, str):
             return Node(path, reached, stored, link=target)
@@ -131,7 +131,7 @@ class Snapshot(ABC):
                 if found.kind != "link":
                     current, entry = join(current, part), found
                     continue
-                target = self.read(found.key).data.decode("utf-8", "surrogateescape")
+                target = decode_path(self.read(found.key).data)
                 if (hops := hops + 1) > MAX_LINK_HOPS:
                     return "loop"
                 if re.match(r"[/\\]|[A-Za-z]:[/\\]", target):

@@ -16,7 +16,7 @@ from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.drift import has_unstaged_changes
 from loadlint.snapshot.node import Edit
 from loadlint.text.content import SIZE_LIMIT
-from loadlint.text.paths import downwards, name_of, parent, upwards
+from loadlint.text.paths import decode_path, downwards, name_of, parent, upwards
 from loadlint.text.phrases import folder_name
 
 Undo = list[tuple[str, Callable[[], None]]]  # each changed path, and how to restore it
@@ -172,7 +172,7 @@ def _put(target: str, new: Stored | None) -> None:
     try:
         if new.is_link:
             # Windows has one kind of link for files, and another for folders.
-            written = os.fsdecode(new.data).replace("/", os.sep)
+            written = decode_path(new.data).replace("/", os.sep)
             os.symlink(written, temporary, os.path.isdir(os.path.join(folder, written)))
         else:
             with open(temporary, "xb") as file:

@@ -41,6 +41,10 @@ class Content:
         self.blank = not self.shows(self.whole)
         self.facts: dict[object, Any] = {}
 
+    def __reduce__(self) -> tuple[type["Content"], tuple[bytes, Unreadable | None, int]]:
+        """Send another process the bytes alone. It works out the facts that it needs."""
+        return Content, (self.data, self.unreadable, self.size)
+
     @property
     def after_bom(self) -> int:
         return len(BOM) if self.text.startswith(BOM) else 0
@@ -119,6 +123,11 @@ def first_bad_byte(content: Content) -> int | None:
         except UnicodeDecodeError as error:
             return error.start
     return None
+
+
+def line_ending(text: str) -> str:
+    """Return the ending for a line that is added to the text: the one that most lines have."""
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
 def is_binary(content: Content) -> bool:

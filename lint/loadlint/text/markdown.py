@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
+from urllib.parse import unquote
 
 from loadlint.text.content import BOM, Content, Span, once
 
@@ -19,7 +20,9 @@ INLINE_WINDOW = 1 << 12
 PARSED = 1 << 19  # characters. The parser takes seconds for each MiB, so the rest is left plain
 PARSED_LINES = 30_000
 
-INLINE_LINK = r"\]\(\s*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
+TARGET = r"(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
+INLINE_LINK = rf"\]\(\s*{TARGET}"
+LOOSE_DEFINITION = rf"\]:[ \t]*{TARGET}"  # also in a list, a quotation or a footnote
 DEFINITION = (
     r"(?m)^ {0,3}\[(?!\^|//|comment\])[^]\n]{1,200}\]:[ \t]*<?([^\s<>]{1,500})>?(?:[ \t]+[\"'"
     r"(].*)?\r?$"
@@ -203,7 +206,25 @@ def headings(content: Content) -> list[Heading]:
 @once
 def link_targets(content: Content) -> list[tuple[str, Span, bool]]:
     """Return each likely target, its place, and whether it is inline. Some may stand in code."""
-    cues = (("](", INLINE_LINK), ("]:", DEFINITION))
+    return _targets(content, DEFINITION)
+
+
+@once
+def linked_paths(content: Content) -> set[str]:
+    """Return each path that a reader could take for a link's target, however badly it is formed."""
+    targets = {written for written, _, _ in _targets(content, LOOSE_DEFINITION)}
+    paths = {path_and_anchor(written.removeprefix("mdc:"))[0] for written in targets}
+    return {path for path in paths if path and "://" not in path}
+
+
+def path_and_anchor(written: str) -> tuple[str, str]:
+    """Return the two parts of a link's target, without its escapes and its query."""
+    path, _, anchor = re.sub(r"\\([\W_])", r"\1", written).partition("#")
+    return unquote(path.partition("?")[0]), unquote(anchor)
+
+
+def _targets(content: Content, definition: str) -> list[tuple[str, Span, bool]]:
+    cues = (("](", INLINE_LINK), ("]:", definition))
     return [
         (match[match.lastindex], Span(*match.span(match.lastindex)), pattern is INLINE_LINK)
         for cue, pattern in cues

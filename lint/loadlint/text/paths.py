@@ -1,7 +1,16 @@
 """Project paths: relative, with forward slashes, and "" for the root."""
 
 import posixpath
+import sys
 from collections.abc import Iterable
+
+MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
+PROSE_ENDINGS = (*MARKDOWN_ENDINGS, ".txt", ".rst", ".adoc", ".prompt")
+
+
+def decode_path(data: bytes) -> str:
+    """Spell a path from git as Python spells the same name on disk. No bytes make this fail."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def join(folder: str, name: str) -> str:

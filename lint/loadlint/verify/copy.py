@@ -13,12 +13,11 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.imports import reachable
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
-from loadlint.text.paths import locate, name_of, parent, relative
+from loadlint.text.paths import PROSE_ENDINGS, locate, name_of, parent, relative
 from loadlint.verify import tables
 from loadlint.verify.cases import Files
 from loadlint.verify.launchers import LAUNCHERS
 
-PROSE = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".txt")
 FENCE = re.compile(r"[\s\ufeff]*(?:-{3,}|\+{3})([^\r\n]*)")
 # No variable, address or class of characters can be spelled with these.
 PLAIN_NAME = re.compile(r"[\w .*?@+-]+")
@@ -66,7 +65,7 @@ def _may_stand_at(path: str, file: Node) -> bool:
     first_dot = next((n for n, folder in enumerate(folders) if folder.startswith(".")), None)
     if _declared().fullmatch(name if first_dot is None else "/".join([*folders[first_dot:], name])):
         return True
-    return name.lower().endswith(PROSE) and (first_dot is None or not fence)
+    return name.lower().endswith(PROSE_ENDINGS) and (first_dot is None or not fence)
 
 
 @cache
@@ -76,7 +75,7 @@ def _declared() -> re.Pattern[str]:
     closed = (
         pattern
         for pattern in patterns
-        if re.search(r"(^|/)\.?[\w-]+$", pattern) or pattern.lower().endswith(PROSE)
+        if re.search(r"(^|/)\.?[\w-]+$", pattern) or pattern.lower().endswith(PROSE_ENDINGS)
     )
     return re.compile(
         "|".join(re.escape(each).replace(r"\*\*", ".*").replace(r"\*", "[^/]*") for each in closed)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from loadlint.text.content import BOM
+from loadlint.text.content import BOM, line_ending
 
 # The lines that an agent does more with than to send them.
 SYNTAX = re.compile(r"@|<!--|-->|\{(?:env|file):|^\s*(?:```|~~~|---|</?\w+>\s*$)")
@@ -23,7 +23,7 @@ def marked(text: str, size: int, tag: str, words: set[str]) -> dict[str, Any]:
     """Each stretch of prose becomes one marker line, and more of them make up the size."""
     if not re.search(r"\w", text):
         return {"text": text}
-    eol = "\r\n" if "\r\n" in text else "\n"
+    eol = line_ending(text)
     front = FRONT_MATTER.match(text)
     front_lines = front[0].count("\n") if front else 0
     kept: list[str] = []

@@ -13,7 +13,8 @@ from loadlint.errors import LoadlintError
 from loadlint.snapshot import writer
 from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.source import Source
-from loadlint.text.content import BOM, SIZE_LIMIT
+from loadlint.text.content import BOM, SIZE_LIMIT, line_ending
+from loadlint.text.paths import decode_path
 from loadlint.text.phrases import and_list
 
 STAGES = ("pre-commit", "pre-merge-commit")  # a merge without conflicts runs only the second
@@ -43,7 +44,7 @@ class Setup:
             return self.root / ".git" / "".join(question[1:])
         if (answer := source.repository.git.start("rev-parse", *question).output()) is None:
             raise LoadlintError("git cannot say where this repository's hooks are")
-        return (self.root / os.fsdecode(answer).removesuffix("\n")).resolve()
+        return (self.root / decode_path(answer).removesuffix("\n")).resolve()
 
     def name(self, path: Path) -> str:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
@@ -120,7 +121,8 @@ def _changed(data: bytes, change: Callable[[str], str]) -> bytes:
     """Show `change` plain lines, and give the result the file's own BOM and line ending."""
     text = data.decode(errors="surrogateescape")
     mark = BOM if text.startswith(BOM) else ""
-    endings = set(re.findall(r"\r\n?|\n", text))
-    ending = endings.pop() if len(endings) == 1 else "\n"  # mixed endings are left as they are
+    ending = "\r" if "\r" in text and "\n" not in text else line_ending(text)  # YAML allows CR
+    if re.search("[\r\n]", text.replace(ending, "")):
+        ending = "\n"  # mixed endings are left as they are
     new = change(text.removeprefix(BOM).replace(ending, "\n"))
     return (mark + new.replace("\n", ending)).encode(errors="surrogateescape")

@@ -10,7 +10,7 @@ from loadlint.fix.split.pages import Move, href, link, pointer, title_of
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
-from loadlint.text.content import Content, Span
+from loadlint.text.content import Content, Span, line_ending
 from loadlint.text.paths import locate, parent, upwards
 
 HTML_TARGET = r"""<(?:a|img|source)\b[^<>]{0,500}?\b(?:href|src)=["']([^"'<>\n]{1,500})["']"""
@@ -27,7 +27,7 @@ class _Rewriter:
     def __init__(self, tree: Snapshot, file: Node, moves: Sequence[Move]) -> None:
         self._tree, self._path, self._content, self._moves = tree, file.real, file.content, moves
         text = file.content.text
-        self._ending = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+        self._ending = line_ending(text)
         self._headings = [b for b in markdown.blocks(file.content) if b.heading and not b.container]
         self._targets = sorted(_targets(file.content))
         self._anchors = self._new_anchors()

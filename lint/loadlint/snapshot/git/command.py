@@ -15,6 +15,7 @@ from loadlint.snapshot.git.store import PLACE_VARIABLES, UNMERGED, Changes, Layo
 from loadlint.snapshot.listed import PathList
 from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
+from loadlint.text.paths import decode_path
 
 # The repository's config must not make git run a program or open a connection.
 SAFE_FLAGS = (
@@ -60,7 +61,7 @@ class Job:
             lines = self._errors.decode(errors="replace").strip().splitlines() or ["no reason"]
             reason = next((line for line in lines if line.startswith("fatal")), lines[-1])
             raise LoadlintError(f"git cannot read this repository: {reason}")
-        return out.decode("utf-8", "surrogateescape").split("\0")[:-1]
+        return decode_path(out).split("\0")[:-1]
 
 
 class GitCommand:
@@ -106,7 +107,7 @@ class GitCommand:
 
     def _answer(self, *args: str) -> str | None:
         out = self.start(*args).output()
-        return None if out is None else os.fsdecode(out).removesuffix("\n")
+        return None if out is None else decode_path(out).removesuffix("\n")
 
     def layout(self) -> Layout:
         try:
@@ -168,7 +169,7 @@ class GitCommand:
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], list[str]]:
         job = self.start(*LIST_UNTRACKED, "--", *staged.eager_paths.pathspecs)
-        return lambda: os.fsdecode(job.output() or b"").split("\0")[:-1]
+        return lambda: decode_path(job.output() or b"").split("\0")[:-1]
 
     def _ask(self, mode: str, key: str) -> tuple[int, "subprocess.Popen[bytes]"] | None:
         if mode not in self._batches:
