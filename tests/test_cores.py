@@ -12,42 +12,61 @@ pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs a second Linux core"
 )
 SCRIPT = """if True:
-    import os, signal, sys
+    import os, resource, signal
     from loadlint import cores
 
-    first, (began, begin) = os.getpid(), os.pipe()
+    first = os.getpid()
 
-    def work(items):
-        if os.getpid() != first:
-            os.write(begin, b"!")
-            {in_helper}
-        return [(item * item, os.getpid() != first) for item in items]
+    def work(job):
+        if os.getpid() != first and job == 3:
+            {in_worker}
+        return job * job, os.getpid() != first
 
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # as some callers leave it
-    cores.allow_forks()
-    shared = cores.SharedWork(work, dict.fromkeys(range(40), 100_000))
-    os.read(began, 1)
-    squares, helped = zip(*shared.results.values())
-    print(list(squares) == [item * item for item in range(40)], any(helped))
+    cores.allow_workers()
+    {before}
+    results = cores.share(work, range(40), 2, retry=work)
+    {after}
+    squares, by_worker = zip(*results)
+    print(list(squares) == [job * job for job in range(40)], by_worker[3])
 """
+DIE = "os.kill(os.getpid(), signal.SIGKILL)"
 
 
-@pytest.mark.parametrize(
-    ("in_helper", "helped"),
-    [("pass", True), ("raise ValueError", False), ("os.kill(os.getpid(), signal.SIGKILL)", False)],
-)
-def test_every_item_gets_its_result_whatever_becomes_of_a_helper(repo, in_helper, helped):
-    done = repo.run(sys.executable, "-c", SCRIPT.format(in_helper=in_helper))
-    assert done == (0, f"True {helped}\n", "")
+def share(repo, in_worker="pass", before="", after=""):
+    script = SCRIPT.format(in_worker=in_worker, before=before, after=after)
+    return repo.run(sys.executable, "-c", script)
+
+
+def test_workers_do_the_jobs(repo):
+    assert share(repo) == (0, "True True\n", "")
+
+
+def test_the_jobs_of_a_dead_worker_are_tried_again(repo):
+    assert share(repo, in_worker=DIE) == (0, "True False\n", "")
+
+
+def test_the_caller_does_the_jobs_if_no_worker_can_start(repo):
+    no_pipes = "resource.setrlimit(resource.RLIMIT_NOFILE, (5, 5))"
+    assert share(repo, before=no_pipes) == (0, "True False\n", "")
+
+
+def test_an_error_in_a_worker_reaches_the_caller(repo):
+    assert share(repo, in_worker="raise ValueError('odd')").err.endswith("ValueError: odd\n")
+
+
+def test_workers_end_with_their_parent(repo):
+    # The run ends only when no process holds its output open.
+    assert share(repo, in_worker="signal.pause()", after=DIE).code == -9
 
 
 def test_a_program_that_imports_loadlint_is_never_forked(repo, monkeypatch):
     monkeypatch.delattr(os, "fork")
-    repo.stage({f"skills/s{n}/SKILL.md": fill(8000, f"S{n}") + ATTACK for n in range(3)})
+    repo.stage({f"skills/s{n}/SKILL.md": fill(16000, f"S{n}") + ATTACK for n in range(3)})
     assert len(repo.found()) == 3
 
 
-def test_the_command_finds_the_same_with_helpers(repo):
+def test_the_command_finds_the_same_with_workers(repo):
     faults = [ATTACK, "Tidy.\U000e0068\U000e0069\n", "<!-- " + ATTACK + "-->\n", ""]
     repo.stage(
         {f"skills/s{n}/SKILL.md": fill(3000, f"S{n}") + "\n" + faults[n % 4] for n in range(16)}

@@ -46,19 +46,18 @@ def test_ignored_dependencies_are_not_crawled(repo, monkeypatch, source):
     assert not any("node_modules" in path for path in seen)
 
 
-def test_a_deferred_module_still_works_when_it_is_needed(repo):
+def test_the_command_leaves_the_standard_modules_as_they_are(repo):
     code = """if True:
         import sys
-        from loadlint.commands.process import run_and_exit
+        from loadlint.commands import main, process
 
-        def main(arguments):
-            import pygit2, ssl
-            assert "_ssl" not in sys.modules and "inspect" not in sys.modules
-            from dataclasses import asdict, dataclass
-            point = dataclass(frozen=True)(type("Point", (), {"__annotations__": {"x": int}}))
-            print(ssl.CERT_REQUIRED.name, asdict(point(1)), flush=True)
+        def main_and_then_list(arguments):
+            main(arguments)
+            standard = sys.stdlib_module_names & sys.modules.keys()
+            print([name for name in standard if not sys.modules[name].__spec__], flush=True)
             return 7
 
-        run_and_exit(main)
+        process.run_and_exit(main_and_then_list)
     """
-    assert repo.run(sys.executable, "-c", code) == (7, "CERT_REQUIRED {'x': 1}\n", "")
+    done = repo.stage({"AGENTS.md": RULES}).run(sys.executable, "-c", code)
+    assert (done.code, done.out.splitlines()[-1]) == (7, "[]")

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -33,6 +34,26 @@ def test_a_broken_one_stops_no_other(lint):
     assert done.out.endswith("1 error in 1 of 1 repository. d and nowhere could not be checked.\n")
     assert "d: error: .loadlint.yaml:1: unknown key" in done.err
     assert "nowhere: error: no such path" in done.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the hook")
+def test_a_repository_that_kills_its_worker_costs_no_other(lint, tmp_path):
+    code = """if True:
+        import os, sys
+        from pathlib import Path
+        from loadlint.commands import run
+
+        def die_in_b(event, details, first=os.getpid()):
+            if event == "os.scandir" and Path(details[0]).name == "b" and os.getpid() != first:
+                os.kill(os.getpid(), 9)
+
+        sys.addaudithook(die_in_b)
+        run()
+    """
+    done = run(tmp_path, sys.executable, "-c", code, "check", "a", "b", "c")
+    assert done.code == 2
+    assert done.out.endswith("1 error in 1 of 2 repositories. b could not be checked.\n")
+    assert "b: error: the process that checked it died twice" in done.err
 
 
 def test_documents_name_the_repository(lint, tmp_path):

@@ -4,11 +4,11 @@ import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 
+from loadlint import cores
 from loadlint.checker.finding import Report
 from loadlint.commands import output
 from loadlint.errors import LoadlintError, as_loadlint_error
@@ -20,6 +20,8 @@ from loadlint.report.style import Style
 
 # Gives a report and the lines for stderr, while the repository is open.
 Check = Callable[[Namespace], AbstractContextManager[tuple[Report, list[str]]]]
+Job = tuple[str, list[str]]  # a repository's name, and the paths that were given in it
+MOST_WORKERS = 32
 
 
 def run(check: Check, projects: dict[str, list[str]], options: Namespace) -> int:
@@ -31,8 +33,8 @@ def run(check: Check, projects: dict[str, list[str]], options: Namespace) -> int
             "fixes and the formats github and gitlab take one at a time"
         )
     styled = [(kind, output.style(file)) for kind, file in targets]
-    job = partial(_check_one, check, options, styled)
-    results = sorted(_in_parallel(job, projects), key=lambda result: result.name)
+    jobs = sorted((_shown(folder), paths) for folder, paths in projects.items())
+    results = _check_all(partial(_check_one, check, options, styled), jobs)
     for number, (kind, file) in enumerate(targets):
         output.write(many.join(kind, results, number), file)
     for result in results:
@@ -41,18 +43,19 @@ def run(check: Check, projects: dict[str, list[str]], options: Namespace) -> int
     return max(2 if result.error else int(not result.passed) for result in results)
 
 
-def _in_parallel(
-    job: Callable[[str, list[str]], RepositoryResult], projects: dict[str, list[str]]
-) -> Iterator[RepositoryResult]:
-    pool = ProcessPoolExecutor(min(len(projects), os.cpu_count() or 1, 32))
-    try:
-        futures = [pool.submit(job, _shown(folder), paths) for folder, paths in projects.items()]
-        for number, future in enumerate(as_completed(futures), 1):
-            _progress(f"checked {number:,} of {len(futures):,} repositories")
-            yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
-        _progress("")
+def _check_all(work: Callable[[Job], RepositoryResult], jobs: list[Job]) -> list[RepositoryResult]:
+    def retry(job: Job) -> RepositoryResult:
+        # In a worker of its own, since it may be this repository that takes all the memory.
+        died = RepositoryResult(job[0], error="the process that checked it died twice")
+        return next(cores.share(work, [job], 1, retry=lambda _: died))
+
+    results = []
+    workers = min(len(jobs), cores.usable_cores(), MOST_WORKERS)
+    for result in cores.share(work, jobs, workers, retry):
+        results.append(result)
+        _progress(f"checked {len(results):,} of {len(jobs):,} repositories")
+    _progress("")
+    return results
 
 
 def _progress(words: str) -> None:
@@ -66,8 +69,9 @@ def _shown(folder: str) -> str:
 
 
 def _check_one(
-    check: Check, options: Namespace, targets: list[tuple[str, Style]], name: str, paths: list[str]
+    check: Check, options: Namespace, targets: list[tuple[str, Style]], job: Job
 ) -> RepositoryResult:
+    name, paths = job
     try:
         own = Namespace(**vars(options) | {"paths": paths})
         with as_loadlint_error(), check(own) as (report, warnings):

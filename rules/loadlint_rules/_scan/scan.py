@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from loadlint.cores import SharedWork
+from loadlint import cores
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content
@@ -12,6 +12,9 @@ from loadlint_rules._scan.budget import OverBudget
 from loadlint_rules._scan.hidden.characters import InvisibleRun, runs
 from loadlint_rules._scan.hidden.markup import Unseen, unseen
 from loadlint_rules._scan.orders import Order, OrderSearch, find_orders
+
+MOST_WORKERS = 4
+WORTH_A_WORKER = 512 << 10  # bytes
 
 
 class Scan(NamedTuple):
@@ -33,17 +36,23 @@ def scanned(files: list[Node]) -> Iterable[tuple[Node, Scan]]:
 def scans(contents: Sequence[Content]) -> list[Scan]:
     _begin(contents)
     for content in contents:
-        if isinstance(work := content.facts[Scan], SharedWork):
-            for each, scan in work.results.items():
-                each.facts[Scan] = scan
+        if not isinstance(under_way := content.facts[Scan], Scan):
+            for job, found in under_way:
+                for each, scan in zip(job, found, strict=True):
+                    each.facts[Scan] = scan
     return [content.facts[Scan] for content in contents]
 
 
 def _begin(contents: Iterable[Content]) -> None:
-    due = {content: content.size for content in contents if Scan not in content.facts}
-    work = SharedWork(_scan, due)
+    due = [content for content in dict.fromkeys(contents) if Scan not in content.facts]
+    size = sum(len(content.data) for content in due)
+    workers = min(cores.usable_cores(), MOST_WORKERS, len(due), size // WORTH_A_WORKER)
+    workers = workers if workers > 1 and cores.FORKS else 0
+    due.sort(key=lambda content: content.size, reverse=True)  # so that the shares come out even
+    jobs = [due[n::workers] for n in range(workers)] or [due]
+    under_way = zip(jobs, cores.share(_scan, jobs, workers, retry=_scan), strict=True)
     for content in due:
-        content.facts[Scan] = work
+        content.facts[Scan] = under_way
 
 
 def _scan(contents: list[Content]) -> list[Scan]:
