@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -12,11 +12,11 @@ from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.commands.warnings import checkout_warnings
 from loadlint.errors import LoadlintError
-from loadlint.report.findings import text
+from loadlint.report.findings import concise, github, gitlab, json, text
+from loadlint.report.style import Style
 from loadlint.snapshot.source import Source
 from loadlint.workspace import check_source, config_at, open_source, project_folder
 
-FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
 EXAMPLES = """\
 examples:
   lint check api                  only the findings that touch api/
@@ -162,35 +162,33 @@ def _adopt_hook_revisions(options: Namespace) -> None:
 
 def _write(report: Report, options: Namespace) -> None:
     for kind, file in [(options.format, options.output), *options.also]:
-        output.write(_render(report, kind, file, verbose=options.verbose), file)
+        output.write(FORMATS[kind](report, output.style(file), options.verbose), file)
 
 
-def _render(report: Report, kind: str, file: str | None, *, verbose: bool) -> str:
-    if kind == "concise":
-        from loadlint.report.findings import concise
+def _sarif(report: Report, _: Style, verbose: bool) -> str:
+    from loadlint.report.findings import sarif  # its library is slow to load
 
-        return concise.render(report, verbose=verbose)
-    if kind == "json":
-        from loadlint.report.findings import json
+    return sarif.render(report, verbose=verbose)
 
-        return json.render(report)
-    if kind == "sarif":
-        from loadlint.report.findings import sarif
 
-        return sarif.render(report, verbose=verbose)
-    if kind == "gitlab":
-        from loadlint.report.findings import gitlab
+def _github(report: Report, _: Style, verbose: bool) -> str:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        _append(path, github.step_summary(report, verbose=verbose))
+    if path := os.environ.get("GITHUB_OUTPUT"):
+        _append(path, github.outputs(report))
+    return github.annotations(report, verbose=verbose)
 
-        return gitlab.render(report, verbose=verbose)
-    if kind == "github":
-        from loadlint.report.findings import github
 
-        if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-            _append(path, github.step_summary(report, verbose=verbose))
-        if path := os.environ.get("GITHUB_OUTPUT"):
-            _append(path, github.outputs(report))
-        return github.annotations(report, verbose=verbose)
-    return text.render(report, output.style(file), verbose=verbose, quiet=_in_hook())
+FORMATS: dict[str, Callable[[Report, Style, bool], str]] = {
+    "text": lambda report, style, verbose: text.render(
+        report, style, verbose=verbose, quiet=_in_hook()
+    ),
+    "concise": lambda report, _, verbose: concise.render(report, verbose=verbose),
+    "json": lambda report, _, verbose: json.render(report),
+    "sarif": _sarif,
+    "github": _github,
+    "gitlab": lambda report, _, verbose: gitlab.render(report, verbose=verbose),
+}
 
 
 def _in_hook() -> bool:
