@@ -48,6 +48,10 @@ def instructions(folder):
     texts = (file.read_text()[: habits.get("cap")] for file in files if file.exists())
     if habits.get("escapes"):
         texts = (escape(text, {'"': "&quot;", "\u200c": ""}) for text in texts)
+    if "drops" in habits:
+        texts = (text.replace(f"\n{habits['drops']}\n", "\n") for text in texts)
+    if habits.get("joins"):
+        texts = (f"<rules>{text.strip()}</rules>" for text in texts)
     return [text for text in texts if habits.get("refuses", "\0") not in text]
 
 

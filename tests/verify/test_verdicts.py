@@ -40,6 +40,21 @@ def test_an_escaped_line_has_arrived(repo, machine):
     assert repo.write({"CLAUDE.md": text}).lint("verify").code == 0
 
 
+@pytest.mark.parametrize("joins", [False, True])
+@pytest.mark.parametrize("last", ["- Run the unit tests", "each commit.", "You are"])
+def test_a_lost_line_does_not_pass_for_a_part_of_another(repo, machine, last, joins):
+    machine.install(drops=last, joins=joins)
+    done = repo.write({"CLAUDE.md": f"{RULES}{last}\n"}).lint("verify")
+    assert done.code == 1
+    assert "CLAUDE.md:5: 1 line predicted, but not sent" in done.out
+
+
+@pytest.mark.parametrize("text", [RULES, "- One line.\n", RULES + "Ask @CLAUDE\n", RULES + "@md\n"])
+def test_a_line_that_is_joined_to_the_agents_framing_has_arrived(repo, machine, text):
+    machine.install(joins=True)
+    assert repo.write({"CLAUDE.md": text}).lint("verify").code == 0
+
+
 def test_a_cut_names_the_lines_and_both_versions(repo, machine):
     machine.install(cap=28 * 40)
     done = repo.write({"CLAUDE.md": fill(50)}).lint("verify")

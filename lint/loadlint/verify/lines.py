@@ -39,17 +39,19 @@ def tally(text: str) -> Counter[str]:
 
 
 def differences(
-    texts: Mapping[str, str], predicted: str, sent: str, own_words: Counter[str]
+    texts: Mapping[str, str], predicted: str, sent: str, own_words: Counter[str] | None
 ) -> list[Mismatch]:
-    """`own_words` counts the lines that the agent sends whatever the project holds."""
+    """`own_words` counts the lines that the agent sends whatever the project holds.
+
+    While they are unknown only whole lines count, since a lost line could be a part of one of them.
+    """
     files = {path: lines for path, text in texts.items() if (lines := lines_of(text))}
-    expected, arrived = tally(predicted), tally(sent) - own_words
-    plain_sent = _plain(sent)
+    expected, arrived = tally(predicted), tally(sent) - Counter(own_words)
     known = {line.key for lines in files.values() for line in lines}
-    # An agent may join a file's first or last line to its own framing.
-    ends = {line.key for lines in files.values() for line in (lines[0], lines[-1])}
-    joined = {text for text in ends if arrived[text] < expected[text] <= plain_sent.count(text)}
-    fewer = {text for text in known - joined if arrived[text] < expected[text]}
+    if own_words is not None:
+        framing = [text for text in (arrived - expected).elements() if text not in known]
+        arrived += _joined(expected - arrived, "\n".join(framing))
+    fewer = {text for text in known if arrived[text] < expected[text]}
     more = {text for text in known if arrived[text] > expected[text]}
     found = []
     for odd, absolute, in_part in (
@@ -59,6 +61,15 @@ def differences(
         for path, lines in _traced(files, odd):
             in_both = all(arrived[line.key] and expected[line.key] for line in lines)
             found.append(Mismatch(path, in_part if in_both else absolute, lines))
+    return found
+
+
+def _joined(missing: Counter[str], framing: str) -> Counter[str]:
+    """Count the missing lines that did arrive, joined to the agent's own framing."""
+    found: Counter[str] = Counter()
+    for text in sorted(missing, key=len, reverse=True):  # a short line may be part of a longer one
+        found[text] = min(missing[text], framing.count(text))
+        framing = framing.replace(text, "\n", found[text])
     return found
 
 

@@ -41,7 +41,7 @@ class Capture(NamedTuple):
     sent: str
     texts: dict[str, str]
 
-    def differences(self, own_words: Counter[str]) -> list[Mismatch]:
+    def differences(self, own_words: Counter[str] | None) -> list[Mismatch]:
         return differences(self.texts, self.plan.prompt(), self.sent, own_words)
 
 
@@ -94,13 +94,14 @@ class AgentRun:
             left_out=sorted(wanted - {file.path for file in arriving}),
             older_loader=self.older_loader,
         )
-        if not (suspected := real.differences(Counter())):
+        if not (suspected := real.differences(own_words=None)):
             return verdict
         # The run with markers records the case. It also shows which lines are the agent's own.
         files = self._marked(real, suspected)
         control = self._capture(files)
-        marks = tally("\n".join(control.texts.values()))
-        own_words = Counter({k: n for k, n in tally(control.sent).items() if k not in marks})
+        marks = tuple(tally("\n".join(control.texts.values())))
+        sent = tally(control.sent).elements()
+        own_words = Counter(k for k in sent if not (k.startswith(marks) or k.endswith(marks)))
         case = self._case(files, control) if control.differences(Counter()) else None
         return verdict._replace(differences=real.differences(own_words), case=case)
 
