@@ -1,3 +1,6 @@
+import json
+import re
+import subprocess
 import sys
 
 import pytest
@@ -200,6 +203,24 @@ def test_exits_as_the_protocol_asks(repo, start, is_polite):
         editor.request("shutdown")
     editor.send(method="exit")
     assert editor.server.wait(timeout=60) == (0 if is_polite else 1)
+
+
+def test_messages_out_of_order_get_the_protocols_errors(repo):
+    document = {"uri": "untitled:a", "languageId": "markdown", "version": 1, "text": ""}
+    opened = {"method": "textDocument/didOpen", "params": {"textDocument": document}}
+    lens = {"method": "textDocument/codeLens", "params": {"textDocument": {"uri": "untitled:a"}}}
+    begin = {"method": "initialize", "params": {"processId": None, "capabilities": {}}}
+    end = {"method": "shutdown"}
+    requests = [lens, end, begin, begin, lens, end, lens, end]
+    numbered = [each | {"id": number} for number, each in enumerate(requests)]
+    messages = [opened, *numbered, opened, {"method": "exit"}]
+    bodies = (json.dumps({"jsonrpc": "2.0", **each}) for each in messages)
+    said = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    done = subprocess.run(["lint", "lsp"], input=said, capture_output=True, check=True, timeout=60)
+    answers = map(json.loads, re.split(rb"(?:Content-.*\r\n)+\r\n", done.stdout)[1:])
+    codes = [each.get("error", {}).get("code") for each in answers]
+    assert codes == [-32002, -32002, None, -32600, None, None, -32600, -32600]
+    assert not done.stderr
 
 
 def test_ends_when_the_editor_dies(repo, start):

@@ -6,7 +6,9 @@ import time
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from loadlint import __version__
 from loadlint.errors import LoadlintError, as_loadlint_error
@@ -20,10 +22,35 @@ POLL_SHARE = 0.02  # of one core, which slows the polls of a large tree
 GARBAGE_WHEN_IDLE, GARBAGE_WHEN_BUSY = 10_000, 400_000  # objects made since the last collection
 
 
+class OrderedProtocol(LanguageServerProtocol):
+    """Refuses the messages that come before `initialize` or after `shutdown`, as pygls does not."""
+
+    _has_started = False
+
+    def handle_message(self, message: Any) -> None:
+        method = getattr(message, "method", None)  # the editor's answers have none
+        if method in (None, types.EXIT) or not (refusal := self._refusal(method)):
+            self._has_started |= method == types.INITIALIZE
+            super().handle_message(message)
+        elif hasattr(message, "id"):  # a notification gets no answer
+            self._send_response(message.id, error=refusal.to_response_error())
+
+    def _refusal(self, method: str | None) -> JsonRpcException | None:
+        if self._shutdown:
+            return JsonRpcInvalidRequest("the server was shut down; only `exit` may follow")
+        if method == types.INITIALIZE and self._has_started:
+            return JsonRpcInvalidRequest("`initialize` may be sent only once")
+        if method != types.INITIALIZE and not self._has_started:
+            return JsonRpcServerNotInitialized("send `initialize` first")
+        return None
+
+
 class Server(LanguageServer):
     def __init__(self, options: Options) -> None:
         # pygls places a partial change wrongly after a form feed or U+2028.
-        super().__init__("loadlint", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__(
+            "loadlint", __version__, types.TextDocumentSyncKind.Full, protocol_cls=OrderedProtocol
+        )
         self.editor = Editor(options)
         self.was_shut_down = False
         self._published: Diagnostics = {}
