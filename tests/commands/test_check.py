@@ -1,6 +1,7 @@
 """The command's edges: bad input, the choice of tree, and the process around it."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -43,6 +44,17 @@ def test_version_help_and_rule_list(repo):
     for command in ("", "check", "context", "map", "explain", "init"):
         assert "examples:" in repo.lint(*command.split(), "--help").out
     assert "stale-path            off" in repo.lint("explain").out
+
+
+def test_help_lists_only_the_flags_that_the_command_uses(repo):
+    def flags(*command):
+        return set(re.findall(r"(?m)^  (--[\w-]+)", repo.lint(*command, "--help").out))
+
+    assert "--version" in flags()
+    assert flags("explain") == set()
+    assert flags("lsp") == {"--agent", "--config", "--isolated"}
+    assert flags("init") == {"--agent", "--config", "--hook", "--hook-url", "--hook-rev"}
+    assert "unrecognized" in refusal(repo.lint("init", "--rev", "HEAD"))
 
 
 def test_paths_keep_the_findings_that_touch_them(repo):

@@ -44,7 +44,10 @@ class Parser(argparse.ArgumentParser):
         super().__init__(
             name, None, description, epilog, formatter_class=layout, allow_abbrev=False
         )
-        self.add_argument("--version", action="version", version=f"loadlint {__version__}")
+        self.add_argument(
+            "--version", action="version", version=f"loadlint {__version__}",
+            help=argparse.SUPPRESS if command else "show the version and exit",
+        )  # fmt: skip
 
     def error(self, message: str) -> NoReturn:
         raise LoadlintError(f"{message}; see `{self.prog} --help`")
@@ -52,7 +55,7 @@ class Parser(argparse.ArgumentParser):
     def add_config_flags(self) -> None:
         self.add_argument(
             "--agent", action="append", default=[], metavar="NAME",
-            help="check this agent alone, such as codex or claude; repeatable",
+            help="only this agent, such as codex or claude; repeatable",
         )  # fmt: skip
         config = self.add_mutually_exclusive_group()
         config.add_argument("--config", metavar="FILE", help="use this instead of .loadlint.yaml")

@@ -55,16 +55,15 @@ def add_flags(parser: Parser) -> None:
     add("--hook", choices=MANAGERS, help="default: the manager in use here, or else pre-commit")
     add("--hook-url", metavar="URL", help="the git address that teammates get loadlint from")
     add("--hook-rev", metavar="REV", help="the tag or commit to take from there")
-    parser.add_project_flags("staged")
+    agent_help = "list this agent in the config; repeatable; default: those in use here"
+    add("--agent", action="append", default=[], metavar="NAME", help=agent_help)
+    add("--config", metavar="FILE", help="list the agents in this file, and have the hook read it")
 
 
 def run(options: Namespace) -> int:
     origin = given_origin(options.hook_url, options.hook_rev) or installed_origin()
     # A new repository has staged nothing yet, and a sparse checkout has not all on disk.
-    with (
-        open_source(".", options.source, options.rev) as source,
-        open_source(".", "worktree") as disk,
-    ):
+    with open_source(".") as source, open_source(".", "worktree") as disk:
         setup = Setup(source)
         path = OTHER_NAME if setup.has(OTHER_NAME) and not setup.has(FILE_NAME) else FILE_NAME
         if options.config:
