@@ -12,7 +12,7 @@ from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.commands.warnings import checkout_warnings
 from loadlint.errors import LoadlintError
-from loadlint.report.findings import concise, github, gitlab, json, text
+from loadlint.report.findings import concise, json, text
 from loadlint.report.style import Style
 from loadlint.snapshot.source import Source
 from loadlint.workspace import check_source, config_at, open_source, project_folder
@@ -165,13 +165,22 @@ def _write(report: Report, options: Namespace) -> None:
         output.write(FORMATS[kind](report, output.style(file), options.verbose), file)
 
 
+# These three are slow to load, and a hook needs none of them.
 def _sarif(report: Report, _: Style, verbose: bool) -> str:
-    from loadlint.report.findings import sarif  # its library is slow to load
+    from loadlint.report.findings import sarif
 
     return sarif.render(report, verbose=verbose)
 
 
+def _gitlab(report: Report, _: Style, verbose: bool) -> str:
+    from loadlint.report.findings import gitlab
+
+    return gitlab.render(report, verbose=verbose)
+
+
 def _github(report: Report, _: Style, verbose: bool) -> str:
+    from loadlint.report.findings import github
+
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append(path, github.step_summary(report, verbose=verbose))
     if path := os.environ.get("GITHUB_OUTPUT"):
@@ -187,7 +196,7 @@ FORMATS: dict[str, Callable[[Report, Style, bool], str]] = {
     "json": lambda report, _, verbose: json.render(report),
     "sarif": _sarif,
     "github": _github,
-    "gitlab": lambda report, _, verbose: gitlab.render(report, verbose=verbose),
+    "gitlab": _gitlab,
 }
 
 
