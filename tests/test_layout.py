@@ -14,7 +14,7 @@ PACKAGE, RULES = ROOT / "lint/loadlint", ROOT / "rules/loadlint_rules"
 # Each may import only what stands after it.
 LAYERS = """
     __main__ __init__ action commands lsp verify api workspace report views fix checker rule
-    compare remedies losses project agents loading config snapshot text cores modules errors
+    compare remedies losses project agents loading config snapshot text cores errors
 """.split()
 
 

@@ -5,14 +5,9 @@ from typing import NamedTuple
 
 from loadlint.agents import all_agents
 from loadlint.errors import RANK, Severity
-from loadlint.snapshot.node import Edit, Node
+from loadlint.remedies.remedy import Fix
+from loadlint.snapshot.node import Node
 from loadlint.text.content import Span
-
-
-class Fix(NamedTuple):
-    title: str
-    edits: tuple[Edit, ...] = ()
-    untrack: str | None = None  # a personal file to list in .gitignore
 
 
 class Related(NamedTuple):

@@ -1,27 +1,10 @@
 """Does a path that prose mentions still exist? If not, where did it go?"""
 
-import re
-
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
-from loadlint.text import markdown
-from loadlint.text.content import Content, Span, once
 from loadlint.text.paths import locate, name_of, parent, upwards
 
 PLACEHOLDER = r"[<>{}*$|…]|\.\.\.|(?:^|/)(?i:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|YYYY|NNN|XXX"
-# `@types/node` and `@alice` are not paths. An import says where it starts or how it ends.
-PATH = re.compile(
-    r"\.\.?/|.*\.(?:md|mdx|mdc|markdown|txt|rst|adoc|json|ya?ml|toml)$", re.IGNORECASE
-)
-
-
-@once
-def mentions(content: Content) -> list[tuple[str, Span]]:
-    """Return each `@path` that looks like an import, whoever reads the file."""
-    if "@" not in content.text:
-        return []
-    tokens = re.finditer(r"@(?<![^\s\ufeff]@)([\w./-]+\w)", content.text[: markdown.PARSED])
-    return [(token[1], Span(*token.span())) for token in tokens if PATH.match(token[1])]
 
 
 def readings(file: Node, written: str) -> list[str]:

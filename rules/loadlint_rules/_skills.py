@@ -12,12 +12,13 @@ from loadlint.losses.skills import (
     unshared,
 )
 from loadlint.project.project import Project, names
-from loadlint.rule import Fix, Group, Problem
+from loadlint.remedies.places import link_skill, move
+from loadlint.remedies.remedy import FIX, WITH_LINKS, Fix, Remedy
+from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import name_of, parent, relative
 from loadlint.text.phrases import subject
 from loadlint_rules._files import all_of, flattened_target
-from loadlint_rules._remedies import FIX, WITH_LINKS, Remedy
 
 OWN_SET = 3  # skills
 
@@ -31,7 +32,7 @@ def _unlisted(file: Node, agents: list[Agent], why: str, remedy: Remedy) -> Prob
         remedy.help,
         names(agents),
         fix=remedy.fix,
-        group=Group(never, "skill", f": {why}", remedy.for_many),
+        group=Group(never, "skill", f": {why}", remedy.help_for_many),
     )
 
 
@@ -41,22 +42,21 @@ def misplaced_skills(project: Project) -> Iterator[Problem]:
         for misplaced in find_misplaced_skills(project, agent):
             missed[misplaced].append(agent)
     for (file, right, why), agents in missed.items():
-        target, fix = project.look(right), None
+        target, top = project.look(right), parent(parent(right))
         if target.is_file and target.content.data == file.content.data:
             continue
         if target.kind != "missing":
-            remedy = for_many = f"move what is worth keeping into {right}"
-        elif name_of(file.path) == name_of(right) and parent(file.path) != parent(parent(right)):
+            remedy = Remedy(f"move what is worth keeping into {right}")
+        elif name_of(file.path) == name_of(right) and parent(file.path) != top:
             verb, place = ("move", "to") if file.real == file.path else ("link", "as")
-            remedy = f"{verb} its folder {place} {parent(right)}"
-            for_many = f"{verb} each one's folder directly into {parent(parent(right))}/"
-        elif parent(file.path) == parent(right) and file.real == file.path:
-            remedy, for_many = f"{FIX} rename it to {name_of(right)}", f"{FIX} rename them"
-            fix = Fix(f"rename {file.path} to {right}", (Edit(right, moved_from=file.path),))
+            remedy = Remedy(
+                f"{verb} its folder {place} {parent(right)}",
+                f"{verb} each one's folder directly into {top}/",
+            )
         else:
-            remedy = f"move it to {right}"
-            for_many = f"move each to {parent(parent(right))}/NAME/{name_of(right)}"
-        yield _unlisted(file, agents, why, Remedy(remedy, for_many, fix))
+            remedy = move(file, right, f"move each to {top}/NAME/{name_of(right)}")
+            remedy = remedy._replace(fix=None) if file.link else remedy
+        yield _unlisted(file, agents, why, remedy)
 
 
 def unshared_skills(project: Project) -> Iterator[Problem]:
@@ -67,37 +67,28 @@ def unshared_skills(project: Project) -> Iterator[Problem]:
     sizes = Counter(parent(parent(path)) for path in gaps)
     own_sets = Counter(parent(parent(top)) for top, size in sizes.items() if size >= OWN_SET)
     for found in gaps.values():
-        file, why, agents = found[0].file, found[0].why, [gap.agent for gap in found]
-        source = parent(file.real)
-        links = {gap.link: relative(source, parent(gap.link)) for gap in found}
-        places = " and ".join(dict.fromkeys(parent(link) + "/" for link in links))
-        fix = None
-        if (own := parent(file.path)) in links:
-            remedy = f"replace the folder {own} with a link to {links[own]}"
-            for_many = "link each skill's folder instead of its file"
-        elif fault := next((gap.first for gap in found if gap.first), None):
-            remedy = for_many = f"{fault.help}; then {FIX} link the folder into {places}"
-        elif project.tree.makes_links:
-            remedy = f"{FIX} link its folder into {places}"
-            for_many = f"{FIX} link their folders into {places}"
-            edits = tuple(Edit(link, link=target) for link, target in links.items())
-            fix = Fix(f"link {' and '.join(links)} to {source}", edits)
+        file, agents = found[0].file, [gap.agent for gap in found]
+        remedy = _sharing(project, found)
+        if own_sets[parent(parent(parent(parent(file.path))))] > 1:
+            problem = _unlisted(file, agents, found[0].why, remedy._replace(fix=None))
+            yield problem._replace(max_severity="note")
         else:
-            remedy, for_many = f"copy its folder into {places}", f"copy their folders into {places}"
-        problem = _unlisted(file, agents, why, Remedy(remedy, for_many, fix))
-        is_apart = own_sets[parent(parent(parent(own)))] > 1
-        yield problem._replace(max_severity="note", fix=None) if is_apart else problem
+            yield _unlisted(file, agents, found[0].why, remedy)
 
 
-def merge_skill(copy: Node, source: Node) -> Remedy:
-    folder = parent(copy.path)
-    target = relative(parent(source.real), parent(folder))
-    return Remedy(
-        f"move the lines worth keeping into {source.real}, and replace the folder {folder} with a "
-        f"link to {target}",
-        f"keep each skill in {parent(parent(source.real))}/ alone, and link its folder into "
-        f"{parent(folder)}/",
-    )
+def _sharing(project: Project, gaps: list[Unshared]) -> Remedy:
+    file, links = gaps[0].file, list(dict.fromkeys(gap.link for gap in gaps))
+    if (own := parent(file.path)) in links:
+        return Remedy(
+            f"replace the folder {own} with a link to {relative(parent(file.real), parent(own))}",
+            "link each skill's folder instead of its file",
+        )
+    remedy = link_skill(file, links)
+    if fault := next((gap.first for gap in gaps if gap.first), None):
+        return Remedy(f"{fault.help}; then {remedy.help}")
+    if not project.tree.makes_links:
+        return Remedy(remedy.action.replace("link", "copy", 1))
+    return remedy
 
 
 def broken_skill_links(project: Project, broken: Callable[[Node], Problem]) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from loadlint_rules._files import dropped
 
 SUMMARY = "An instruction file is not UTF-8, so agents drop or garble it"
 SEVERITY = "error"
+EXPLAINS = ["encoding"]
 
 
 def check(project: Project) -> Iterator[Problem]:

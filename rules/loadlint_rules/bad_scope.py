@@ -9,6 +9,7 @@ from loadlint_rules._files import as_problem, dropped
 
 SUMMARY = "A rule's front matter can never match, or makes it load always by mistake"
 SEVERITY = "warning"
+EXPLAINS = ["front-matter", "waiting"]
 
 LANGUAGES = {
     "c": "C", "cpp": "C++", "cs": "C#", "go": "Go", "java": "Java", "js": "JavaScript",

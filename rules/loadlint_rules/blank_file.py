@@ -2,15 +2,17 @@ from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project, agents_of
-from loadlint.project.readers import known_readers
+from loadlint.project.readers import declaration, instructed_folder, known_readers
+from loadlint.remedies.guides import rivals, survivor, unite, with_those_above
+from loadlint.remedies.remedy import Remedy
 from loadlint.rule import Group, Problem
-from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.phrases import and_list, subject
 from loadlint_rules._files import all_of, never_loaded, victims
 
 SUMMARY = "An instruction file is blank, and may still hide another"
 SEVERITY = "warning"
+EXPLAINS = ["hidden", "switched-off", "blank"]
 ALL_BLANK = Group("no agent gets anything from", "blank file", "", "delete the blank files")
 
 
@@ -37,7 +39,9 @@ def check(project: Project) -> Iterator[Problem]:
         is_named = file.path in wanted or not known_readers(file.path)
         remedy = "write its text; another file names it" if is_named else "delete the file"
         group = None if hidden or is_named else ALL_BLANK
-        if group and (left := [agent for agent in known_readers(file.path) if agent in starved]):
+        if not is_named and (replacing := _replacing(project, file)):
+            remedy, group = replacing.help, None
+        elif group and (left := [agent for agent in known_readers(file.path) if agent in starved]):
             why = f"; {subject(left, 'has', 'have')} no other instructions"
             remedy, group = f"write its text{why}", group._replace(help=f"write their text{why}")
         yield Problem(
@@ -52,9 +56,26 @@ def check(project: Project) -> Iterator[Problem]:
         )
 
 
+def _replacing(project: Project, blank: Node) -> Remedy | None:
+    """Return a remedy where deleting the file would not bring its readers the folder's text."""
+    kept = survivor(project, instructed_folder(blank.path))
+    if not kept or project.role_of(blank) != "instructions":
+        return None
+    readers = agents_of(project.outcomes.at(blank))
+    others = rivals(project, blank.path) if project.outcomes.losing_to(blank) else []
+    is_off = any(each.delivery.fate == "switched-off" for each in project.outcomes.at(kept))
+    if is_off or not all(declaration(agent, kept.path) for agent in readers):
+        return unite(project, blank, *others)
+    plain = Remedy(f"delete {blank.path}")
+    remedy = with_those_above(
+        project, blank, plain.then(unite(project, *others)) if others else plain
+    )
+    return None if remedy is plain else remedy
+
+
 def _left_without(project: Project, blank: list[Node]) -> list[Agent]:
     """Return the agents for which deleting the files would only bring `unreached-agent`."""
-    if len(blank) in (0, len(project.candidates)):
+    if len(blank) in (0, len(project.candidates)) or survivor(project, ""):
         return []
     starved = [
         agent
@@ -63,5 +84,5 @@ def _left_without(project: Project, blank: list[Node]) -> list[Agent]:
     ]
     if not starved:
         return []
-    after = project.with_tree(edited(project.tree, (Edit(file.path) for file in blank)))
+    after = project.after(Edit(file.path) for file in blank)
     return [agent for agent in starved if not after.is_assumed(agent)]

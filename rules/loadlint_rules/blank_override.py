@@ -1,14 +1,15 @@
 from collections.abc import Iterator
 
 from loadlint.project.project import Project, agents_of, names
-from loadlint.rule import Fix, Group, Problem
+from loadlint.remedies.remedy import FIX, Fix
+from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Edit
 from loadlint.text.phrases import and_list, subject
 from loadlint_rules._files import all_of, never_loaded, victims
-from loadlint_rules._remedies import FIX
 
 SUMMARY = "An empty AGENTS.override.md hides AGENTS.md and sends nothing"
 SEVERITY = "error"
+EXPLAINS = ["hidden"]
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -24,7 +25,7 @@ def check(project: Project) -> Iterator[Problem]:
             file,
             all_of(file),
             message,
-            f"{FIX} delete the file",
+            f"{FIX} delete {file.path}",
             names(losers or readers),
             never_loaded(paths),
             fix=Fix(f"remove {file.path}", (Edit(file.path),)),

@@ -11,6 +11,7 @@ from loadlint_rules._files import dropped
 
 SUMMARY = "An agent's own scanner withholds a whole file"
 SEVERITY = "error"
+EXPLAINS = ["blocked"]
 
 JOINERS = "\u200c\u200d"
 MOST_EXAMPLES = 10  # lines; with more, the file itself is written in that script

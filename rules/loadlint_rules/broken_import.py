@@ -7,9 +7,12 @@ from loadlint.errors import Severity
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Import
 from loadlint.losses.shadowed import only_points_to
+from loadlint.project.mentions import PATH, mentions
 from loadlint.project.project import Project, is_prose, names
 from loadlint.project.prompt_files import generator_folder
 from loadlint.project.runs import Run, segments_of
+from loadlint.remedies.bridges import import_line
+from loadlint.remedies.guides import can_unite, merge, unite
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
@@ -17,11 +20,11 @@ from loadlint.text.content import Span
 from loadlint.text.paths import locate, name_of, parent
 from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import dropped
-from loadlint_rules._references import PATH, mentions, namesake
-from loadlint_rules._remedies import can_merge, import_line, merge, replace_with_link
+from loadlint_rules._references import namesake
 
 SUMMARY = "An @path import brings in nothing, or costs the text a word"
 SEVERITY = "warning"
+EXPLAINS = ["import"]
 
 PUNCTUATION = ".,:;!?)]}'\""
 
@@ -141,8 +144,8 @@ def _right_path(project: Project, host: Node, written: str) -> str:
 
 def _without_import(project: Project, attempt: Import) -> str:
     target = project.look(attempt.target or "")
-    if can_merge(project, attempt.host, target):
-        return merge(project, attempt.host, target).help
+    if can_unite(project, attempt.host, target):
+        return unite(project, attempt.host, target).help
     if project.role_of(target):
         return "drop the @, and say in prose when to read the file"
     return "put the imported text in place of the import"
@@ -175,8 +178,11 @@ def _never_expanded(project: Project) -> Iterator[FailedImport]:
                 continue  # prose sends this agent there, and the import serves the others
             remedy = f"keep the import, and add a sentence that says when to read {written}"
             is_doubtful = is_foreign
-            if parent(target.path) == parent(host.path) and only_points_to(host.content, target):
-                remedy = replace_with_link(host, target).help
+            is_beside = parent(target.path) == parent(host.path)
+            if can_unite(project, host, target) and only_points_to(host.content, target):
+                remedy = unite(project, host).help
+            elif is_beside and only_points_to(host.content, target):
+                remedy = merge(project, host, target).help
             elif project.is_assumed(agent) and _says_to_read(host, span):
                 is_doubtful = True
             yield FailedImport(

@@ -4,16 +4,18 @@ from functools import partial
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project, agents_of, names
 from loadlint.project.runs import ARRIVING
-from loadlint.rule import Fix, Group, Problem
+from loadlint.remedies.bridges import link_or_import
+from loadlint.remedies.remedy import FIX, WITH_LINKS, Fix
+from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import locate, name_of, parent, relative
 from loadlint.text.phrases import and_list, quote, subject
 from loadlint_rules._files import all_of, dropped, flattened_target, never_loaded, victims
-from loadlint_rules._remedies import FIX, WITH_LINKS, link_or_import
 from loadlint_rules._skills import broken_skill_links
 
 SUMMARY = "A link dangles, loops, leaves the repository or was flattened into text"
 SEVERITY = "error"
+EXPLAINS = ["hidden", "not-a-file", "link"]
 
 FAULTS = {
     "dangling": "leads to nothing in the repository",

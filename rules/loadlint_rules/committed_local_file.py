@@ -1,13 +1,15 @@
 from collections.abc import Iterator
 
 from loadlint.project.project import Project, agents_of
-from loadlint.rule import Fix, Problem
+from loadlint.remedies.places import untrack
+from loadlint.remedies.remedy import Fix
+from loadlint.rule import Problem
 from loadlint.text.phrases import and_list, subject
 from loadlint_rules._files import all_of, never_loaded, victims
-from loadlint_rules._remedies import untrack
 
 SUMMARY = "A personal CLAUDE.local.md is committed"
 SEVERITY = "error"
+EXPLAINS = ["switched-off"]
 
 
 def check(project: Project) -> Iterator[Problem]:

@@ -3,14 +3,17 @@ from collections.abc import Iterator
 from loadlint.errors import Severity
 from loadlint.losses.shadowed import prose_lines
 from loadlint.project.project import Project, agents_of
-from loadlint.rule import Fix, Problem, Related
+from loadlint.remedies.bridges import then_bridge
+from loadlint.remedies.places import shell_word, untrack
+from loadlint.remedies.remedy import Fix
+from loadlint.rule import Problem, Related
 from loadlint.text.content import line_set
 from loadlint.text.phrases import count, describe_lines, subject, weight
 from loadlint_rules._files import all_of
-from loadlint_rules._remedies import shell_word, then_bridge, untrack
 
 SUMMARY = "A personal AGENTS.override.md is committed, and replaces AGENTS.md for everyone"
 SEVERITY = "error"
+EXPLAINS = ["hidden"]
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -44,7 +47,9 @@ def check(project: Project) -> Iterator[Problem]:
             file,
             all_of(file),
             message,
-            remedy if tracked else "delete it when you are done; only this checkout has it",
+            remedy
+            if tracked
+            else f"delete {file.path} when you are done; only this checkout has it",
             tuple(agent.name for agent in readers),
             tuple(Related(path, 1, text) for path, text in related.items()),
             loss=weight(shared.content, lost),

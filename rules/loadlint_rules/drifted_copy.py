@@ -7,18 +7,20 @@ from loadlint.loading.agent import Agent
 from loadlint.losses.copies import Copy, copies
 from loadlint.losses.skills import skill_twins
 from loadlint.project.project import Project, names
-from loadlint.project.readers import receivers
+from loadlint.project.readers import instructed_folder, receivers
+from loadlint.remedies.guides import can_unite, merge_copy, survivor, unite
+from loadlint.remedies.places import merge_skill
+from loadlint.remedies.remedy import Remedy
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span
 from loadlint.text.paths import name_of, parent
 from loadlint.text.phrases import count, quote, subject, weight
 from loadlint_rules._files import all_of
-from loadlint_rules._remedies import Remedy, merge_copy
-from loadlint_rules._skills import merge_skill
 
 SUMMARY = "Two files that stand for one another for different agents no longer agree"
 SEVERITY = "warning"
+EXPLAINS = ["hidden", "switched-off", "place"]
 MOST_LINES = 20  # of each file, as related places
 GENERATED = r"(?i)\b(?:auto-?generated|generated (?:from|by))\b"
 
@@ -37,7 +39,7 @@ def check(project: Project) -> Iterator[Problem]:
             yield _problem(
                 _Side(file, own, receivers(project, file)),
                 _Side(source, lacking, receivers(project, source)),
-                merge_copy(project, file, source),
+                _remedy(project, file, source),
             )
     twins = [(Copy(one.file, other.file), one, other) for one, other in skill_twins(project)]
     # Whatever fitted one skill to its agent has reworded its neighbours too.
@@ -50,6 +52,13 @@ def check(project: Project) -> Iterator[Problem]:
                 _Side(first.file, lacking, first.agents),
                 merge_skill(twin.file, first.file),
             )
+
+
+def _remedy(project: Project, copy: Node, source: Node) -> Remedy:
+    if can_unite(project, copy, source):
+        return unite(project, copy, source)
+    kept = survivor(project, instructed_folder(source.path))
+    return merge_copy(project, copy, kept if kept and can_unite(project, kept, source) else source)
 
 
 def _folders(skills: Copy) -> tuple[str, ...]:
@@ -75,7 +84,7 @@ def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:
         tuple(place for pair in pairs for place in pair if place),
         matched=name_of(source.path),
         loss=weight(file.content, own) + weight(source.content, lacking),
-        group=Group.sharing(remedy.for_many),
+        group=Group.sharing(remedy.help_for_many),
         max_severity="error" if losers and not are_generated else "note",
         certain=True,
     )

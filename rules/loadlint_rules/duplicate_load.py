@@ -2,15 +2,18 @@ from collections.abc import Iterator
 
 from loadlint.loading.plan import Delivery
 from loadlint.losses.repeated import repeats
+from loadlint.losses.shadowed import only_points_to
+from loadlint.project.mentions import imported_files
 from loadlint.project.project import Project, agents_of, names
-from loadlint.project.readers import by_most_readers, counterpart, receivers
+from loadlint.project.readers import by_most_readers, receivers
 from loadlint.project.runs import FileOutcome
+from loadlint.remedies.bridges import link_or_import
+from loadlint.remedies.guides import can_unite, unite
 from loadlint.rule import Problem, Related
 from loadlint.snapshot.node import Node
-from loadlint.text.content import Content
+from loadlint.text.paths import parent
 from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import all_of
-from loadlint_rules._remedies import can_merge, link_or_import, merge
 
 SUMMARY = "An agent is sent the same text twice"
 SEVERITY = "note"
@@ -19,7 +22,7 @@ SEVERITY = "note"
 def check(project: Project) -> Iterator[Problem]:
     for earlier, outcomes in repeats(project):
         again, agents = outcomes[0].delivery, agents_of(outcomes)
-        if _is_bridge(again.file.content):
+        if _is_bridge(project, again.file):
             continue
         other = again.importer or earlier.importer or earlier.file
         folders = [folder for outcome in outcomes for folder in outcome.folders]
@@ -41,12 +44,14 @@ def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
         importing = (each for each in project.outcomes.at(imported.file) if each.delivery.importer)
         if all(_gets_directly(project, each, direct.file) for each in importing):
             return f"remove the import of {imported.file.path} from {host.path}"
-        if can_merge(project, host, direct.file):
-            return merge(project, host, direct.file).help
+        if can_unite(project, host, direct.file):
+            return unite(project, host, direct.file).help
         return f"replace the import in {host.path} with words on when to read {imported.file.path}"
     kept, spare = earlier.file, again.file
-    if counterpart(project, spare, kept) == kept:
+    if can_unite(project, kept, spare):
         kept, spare = sorted((kept, spare), key=by_most_readers)
+    if imported_files(project, spare, parent(spare.path)):
+        return f"take the repeated lines out of {spare.path}, and keep its imports"
     if set(names(receivers(project, spare))) <= set(names(receivers(project, kept))):
         return f"delete {spare.path}"
     words, _ = link_or_import(project, spare.path, kept, link=False)
@@ -60,5 +65,7 @@ def _gets_directly(project: Project, importing: FileOutcome, file: Node) -> bool
     return set(importing.runs) <= {run for each in direct for run in each.runs}
 
 
-def _is_bridge(content: Content) -> bool:
-    return content.size < 100 and content.text.lstrip("\ufeff").startswith("@")
+def _is_bridge(project: Project, file: Node) -> bool:
+    """Bridges are worded alike, but each brings in another file."""
+    targets = imported_files(project, file, parent(file.path))
+    return any(only_points_to(file.content, target) for target in targets)

@@ -3,7 +3,8 @@ from itertools import chain
 
 from loadlint.errors import Severity
 from loadlint.project.project import Project
-from loadlint.rule import Fix, Problem
+from loadlint.remedies.remedy import Fix
+from loadlint.rule import Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.content import first_bad_byte
 from loadlint.text.phrases import and_list, count, quote

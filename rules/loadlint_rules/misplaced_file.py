@@ -5,33 +5,33 @@ from loadlint.loading.agent import Agent
 from loadlint.losses.misplaced import misplaced_rules
 from loadlint.losses.shadowed import only_points_to, prose_lines
 from loadlint.project.inventory import MisplacedFile
+from loadlint.project.mentions import imported_files
 from loadlint.project.project import Project, names
-from loadlint.project.readers import compete, declaration, known_readers, outcomes_for
-from loadlint.rule import Fix, Group, Problem
-from loadlint.snapshot.node import Edit, Node
+from loadlint.project.readers import compete, has_role, known_readers, outcomes_for
+from loadlint.remedies.bridges import then_bridge
+from loadlint.remedies.guides import merge
+from loadlint.remedies.places import move
+from loadlint.remedies.remedy import Remedy
+from loadlint.rule import Group, Problem
+from loadlint.snapshot.node import Node
 from loadlint.text.content import line_set
 from loadlint.text.paths import join, name_of, parent
 from loadlint.text.phrases import subject
 from loadlint_rules._files import all_of, dropped
-from loadlint_rules._remedies import FIX, merge, then_bridge
 from loadlint_rules._skills import misplaced_skills
 
 SUMMARY = "An instruction file or a skill has a name or a place that its agent does not read"
 SEVERITY = "warning"
+EXPLAINS = ["place"]
 
 
 def check(project: Project) -> Iterator[Problem]:
     missed: dict[str, tuple[Node, MisplacedFile, list[Agent]]] = {}
     for agent in project.agents:
-        for misplaced in [
-            *project.inventory.misplaced_files(agent),
-            *misplaced_rules(project, agent),
-        ]:
-            file = misplaced.candidate.file
-            if project.inventory.counts(misplaced.candidate) and _is_lost(
-                project, agent, file, misplaced
-            ):
-                missed.setdefault(file.path, (file, misplaced, []))[2].append(agent)
+        for each in [*project.inventory.misplaced_files(agent), *misplaced_rules(project, agent)]:
+            file = each.candidate.file
+            if project.inventory.counts(each.candidate) and _is_lost(project, agent, file, each):
+                missed.setdefault(file.path, (file, each, []))[2].append(agent)
     yield from (_problem(project, *found) for found in missed.values())
     yield from dropped(project, "place")
     yield from misplaced_skills(project)
@@ -40,31 +40,31 @@ def check(project: Project) -> Iterator[Problem]:
 def _problem(
     project: Project, file: Node, misplaced: MisplacedFile, agents: list[Agent]
 ) -> Problem:
-    right, never = misplaced.right_path, subject(agents, "never loads", "never load")
+    never = subject(agents, "never loads", "never load")
     reason = f"{'it' if len(agents) == 1 else agents[0].title} {misplaced.reason}"
-    remedy, for_many, fix = f"move its text into {right}", "", None
-    # A path in the home may hold a file of the user's own.
-    if project.look(right).kind == "missing" and not right.startswith("~"):
-        is_rename = parent(right) == parent(file.path)
-        remedy = f"rename it to {name_of(right)}" if is_rename else f"move it to {right}"
-        if sequel := _sequel(project, file, misplaced):
-            remedy += sequel
-        elif is_rename:
-            remedy, for_many = f"{FIX} {remedy}", f"{FIX} rename them"
-            fix = Fix(f"rename {file.path} to {right}", (Edit(right, moved_from=file.path),))
-        elif _is_rule(right):
-            for_many = f"move them to {parent(right)}/"
-        else:
-            remedy += then_bridge(project, right)
+    remedy = _remedy(project, file, misplaced)
+    group = Group(never, "file", f": {reason}", remedy.help_for_many)
     return Problem(
         file,
         all_of(file),
         f"{never} this file: {reason}",
-        remedy,
+        remedy.help,
         names(agents),
-        fix=fix,
-        group=Group(never, "file", f": {reason}", for_many) if for_many else None,
+        fix=remedy.fix,
+        group=group if remedy.action_for_many else None,
     )
+
+
+def _remedy(project: Project, file: Node, misplaced: MisplacedFile) -> Remedy:
+    right = misplaced.right_path
+    # A path in the home may hold a file of the user's own.
+    if project.look(right).kind != "missing" or right.startswith("~"):
+        return Remedy(f"move its text into {right}")
+    remedy = move(file, right, f"move them to {parent(right)}/" if has_role(right, "rule") else "")
+    sequel = _sequel(project, file, misplaced)
+    if not sequel and not remedy.action_for_many:
+        sequel = then_bridge(project, right)
+    return Remedy(remedy.action + sequel) if sequel else remedy
 
 
 def _sequel(project: Project, file: Node, misplaced: MisplacedFile) -> str:
@@ -75,20 +75,17 @@ def _sequel(project: Project, file: Node, misplaced: MisplacedFile) -> str:
             return f", and correct the import in {each.importer.path}"
         if each.file.link and parent(right) != parent(file.path):  # a rename's fix does that
             return f", and correct the link {each.file.path}"
-    if _is_rule(right):
+    if parent(right) != parent(file.path) and imported_files(project, file, parent(file.path)):
+        return ", and correct the paths of its imports"
+    if has_role(right, "rule"):
         return ""  # a rule stands beside the guide, and takes nothing over from it
     for declared in (each for agent in project.agents for each in agent.loader.files):
         if declared.role == "instructions" and "*" not in declared.pattern:
             rival = project.look(join(misplaced.candidate.folder, declared.pattern.lstrip("/")))
             has_text = rival.is_file and rival.content is not file.content
-            if has_text and compete(right, rival.path):
+            if has_text and compete(known_readers(right), right, rival.path):
                 return f"; then {merge(project, rival, file._replace(path=right)).help}"
     return ""
-
-
-def _is_rule(path: str) -> bool:
-    declared = (declaration(agent, path) for agent in known_readers(path))
-    return any(each and each.role == "rule" for each in declared)
 
 
 def _is_lost(project: Project, agent: Agent, file: Node, misplaced: MisplacedFile) -> bool:

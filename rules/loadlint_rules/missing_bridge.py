@@ -6,17 +6,19 @@ from loadlint.loading.agent import Agent
 from loadlint.losses.copies import copies
 from loadlint.losses.shadowed import shadowed_files
 from loadlint.project.project import Project, agents_of, names
+from loadlint.remedies.bridges import add_bridge
+from loadlint.remedies.guides import unite
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once
 from loadlint.text.paths import below, join, name_of, parent, upwards
 from loadlint.text.phrases import subject, weight
 from loadlint_rules._files import all_of, flattened_target
-from loadlint_rules._remedies import add_link_or_import, import_into, merge
 from loadlint_rules._skills import unshared_skills
 
 SUMMARY = "An AGENTS.md or a skill never reaches an agent, for want of a link or an import"
 SEVERITY = "warning"
+EXPLAINS = ["switched-off", "place", "link"]
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -42,10 +44,11 @@ def check(project: Project) -> Iterator[Problem]:
             continue
         if bridge.kind == "missing":
             link = prefers_links(agents[0].main.pattern, name)
-            remedy = add_link_or_import(project, bridge.path, file, link=link)
+            remedy = add_bridge(project, bridge.path, file, link=link)
         else:
-            remedy = import_into(project, bridge, file) or merge(project, bridge, file)
+            remedy = unite(project, bridge, file)
         is_on_call = _is_on_call(project, agents[0], file)
+        remedy = remedy._replace(fix=None) if is_on_call else remedy
         never = subject(agents, "never loads", "never load")
         yield Problem(
             file,
@@ -57,8 +60,8 @@ def check(project: Project) -> Iterator[Problem]:
             loss=weight(file.content, loss.lines),
             lost=((file, loss.lines),),
             max_severity="note" if is_on_call else "error",
-            fix=None if is_on_call else remedy.fix,
-            group=Group(never, "file", f": {switch.path} switches them off", remedy.for_many),
+            fix=remedy.fix,
+            group=Group(never, "file", f": {switch.path} switches them off", remedy.help_for_many),
         )
 
 

@@ -18,29 +18,30 @@ def check(project: Project) -> Iterator[Problem]:
     # A launch that passes both limits is told of the lower.
     heaviest = {}
     for launches in sorted(over.values(), key=lambda launches: -launches[0].limit):
-        worst = max(launches, key=lambda each: each.tokens)
+        worst = max(launches, key=lambda each: each.run.startup_tokens)
         heaviest[worst.run] = worst
     alike = defaultdict(list)
     for each in heaviest.values():
         files = tuple(file.real for file, _ in each.shares)
         cutter = each.run.agent.name if each.run.plan.overflows else None
-        alike[each.key, each.run.launch.folder, files, each.skill_list.tokens, cutter].append(each)
+        alike[
+            each.key, each.run.launch.folder, files, each.run.startup_skills.tokens, cutter
+        ].append(each)
     return (_problem(project, group) for group in alike.values())
 
 
 def _problem(project: Project, group: list[Overspend]) -> Problem:
-    worst = max(group, key=lambda each: each.tokens)
-    agents, excess = [each.run.agent for each in group], worst.tokens - worst.limit
+    worst = max(group, key=lambda each: each.run.startup_tokens)
+    tokens, skills = worst.run.startup_tokens, worst.run.startup_skills
+    agents, excess = [each.run.agent for each in group], tokens - worst.limit
     sizes: Counter[str] = Counter()
     for file, size in worst.shares:
         sizes[file.real] += size
     places = {path: f"takes {count(size, 'token')}" for path, size in sizes.most_common(LARGEST)}
-    sources = (sizes + Counter({"the skill listing": worst.skill_list.tokens})).most_common(LARGEST)
+    sources = (sizes + Counter({"the skill listing": skills.tokens})).most_common(LARGEST)
     action = f"run `lint split` to move {count(excess, 'token')} to linked pages"
-    if worst.skill_list.tokens >= worst.limit:
-        wordiest = max(
-            worst.skill_list.skills, key=lambda each: (each.listed, len(each.description))
-        )
+    if skills.tokens >= worst.limit:
+        wordiest = max(skills.skills, key=lambda each: (each.listed, len(each.description)))
         places = {wordiest.file.real: "has the longest entry in the listing", **places}
         action = "shorten the skills' descriptions" if wordiest.description else "keep fewer skills"
     # A finding in a skipped file would be dropped, and the budget with it.
@@ -55,7 +56,7 @@ def _problem(project: Project, group: list[Overspend]) -> Problem:
         action,
         names(agents),
         tuple(Related(path, 1, words) for path, words in places.items() if path != file.real),
-        label=f"the launch takes {worst.tokens:,} tokens, and the budget is {worst.limit:,}",
+        label=f"the launch takes {tokens:,} tokens, and the budget is {worst.limit:,}",
         matched=worst.key,
         loss=excess,
         stands_for_all=True,

@@ -3,26 +3,20 @@ from collections.abc import Iterator
 
 from loadlint.agents import all_agents
 from loadlint.losses.copies import Copy, are_alike
-from loadlint.losses.shadowed import ShadowedFile, only_points_to, shadowed_files
+from loadlint.losses.shadowed import ShadowedFile, shadowed_files
 from loadlint.project.project import Project, agents_of, names
-from loadlint.project.readers import counterpart, known_readers, receivers
+from loadlint.remedies.bridges import imports
+from loadlint.remedies.guides import unhide
+from loadlint.remedies.remedy import Remedy
 from loadlint.rule import Group, Problem, Related
 from loadlint.text.content import Span, first_bad_byte
 from loadlint.text.paths import name_of
 from loadlint.text.phrases import count, launched_in, subject, weight
 from loadlint_rules._files import flattened_target
-from loadlint_rules._remedies import (
-    Remedy,
-    import_into,
-    imports,
-    link_or_import,
-    merge,
-    merge_copy,
-    replace_with_link,
-)
 
 SUMMARY = "A file's text never arrives, because another file wins"
 SEVERITY = "error"
+EXPLAINS = ["hidden"]
 
 # How a file opens when it adds to the shared one what only its own agent needs.
 ONLY_FOR = rf"(?i)\b(?:{'|'.join(agent.name for agent in all_agents())})(?: \w+)?[- ]specific\b"
@@ -33,7 +27,7 @@ def check(project: Project) -> Iterator[Problem]:
     for loss in shadowed_files(project.outcomes, "hidden"):
         reported.add(loss.file.real)
         if _is_a_loss(project, loss):
-            yield _problem(project, loss)
+            yield _problem(project, loss, _remedy(project, loss))
     for loss in shadowed_files(project.unlikely_outcomes, "hidden"):
         if loss.file.real not in reported and _is_a_loss(project, loss):
             yield _for_unlikely_agent(project, loss)
@@ -41,7 +35,8 @@ def check(project: Project) -> Iterator[Problem]:
 
 def _for_unlikely_agent(project: Project, loss: ShadowedFile) -> Problem:
     """Of its losses, only one fails: another agent's main file, behind the one that most read."""
-    problem, name, winner = _problem(project, loss), name_of(loss.file.path), name_of(loss.by.path)
+    name, winner, remedy = name_of(loss.file.path), name_of(loss.by.path), _remedy(project, loss)
+    problem = _problem(project, loss, remedy)
     is_shared = {name, winner} <= {agent.main.pattern for agent in all_agents()}
     # A winner that names the file sends its readers there.
     is_known = name in loss.by.content.text
@@ -53,14 +48,11 @@ def _for_unlikely_agent(project: Project, loss: ShadowedFile) -> Problem:
         or _is_only_reworded(loss)
         or problem.max_severity == "note"
     ):
-        return problem._replace(max_severity="note", fix=None)
-    remedy = _for_readers_of_both(project, loss)
+        return _problem(project, loss, remedy._replace(fix=None))._replace(max_severity="note")
     opening = f"the agents that read {winner} never get"
     return problem._replace(
         message=f"{opening} {count(len(loss.lines), 'line')} of this file",
-        help=remedy.help,
-        fix=remedy.fix,
-        group=Group(opening, "file", "", remedy.for_many),
+        group=Group(opening, "file", "", remedy.help_for_many),
     )
 
 
@@ -72,15 +64,7 @@ def _is_only_reworded(loss: ShadowedFile) -> bool:
     return len(own) <= len(lacking)
 
 
-def _for_readers_of_both(project: Project, loss: ShadowedFile) -> Remedy:
-    """Where the file's own readers lack the winner too, one import ends both faults."""
-    file, source = loss.file, counterpart(project, loss.file, loss.by)
-    lacking = [a for a in receivers(project, file) if not project.outcomes.is_loaded_by(a, source)]
-    would_help = lacking and source.is_file and not are_alike(file.content, source.content)
-    return (import_into(project, file, source) if would_help else None) or _remedy(project, loss)
-
-
-def _problem(project: Project, loss: ShadowedFile) -> Problem:
+def _problem(project: Project, loss: ShadowedFile, remedy: Remedy) -> Problem:
     file, winner, content = loss.file, loss.by, loss.file.content
     agents = agents_of(loss.outcomes)
     never = subject(agents, "never loads", "never load")
@@ -96,7 +80,6 @@ def _problem(project: Project, loss: ShadowedFile) -> Problem:
         folders = (f for s in loss.outcomes if s.delivery.by == winner for f in s.folders)
         opening = subject(agents, "skips", "skip")
         ending = f" {launched_in(folders)}, where {name_of(winner.path)} wins"
-    remedy = _remedy(project, loss)
     is_meant = is_addition or is_mentioned or is_for_one
     span = Span(content.trim(content.whole).start, loss.lines[-1].end)
     return Problem(
@@ -110,35 +93,14 @@ def _problem(project: Project, loss: ShadowedFile) -> Problem:
         lost=((file, loss.lines),),
         max_severity="error" if loss.always and not is_meant else "note",
         fix=remedy.fix,
-        group=Group(opening, "file", ending, remedy.for_many),
+        group=Group(opening, "file", ending, remedy.help_for_many),
     )
 
 
 def _remedy(project: Project, loss: ShadowedFile) -> Remedy:
-    """The name that more agents read keeps the text, so that nobody else loses it."""
-    file, winner = loss.file, loss.by
     if (reason := loss.outcomes[0].delivery.reason) and reason.help:
-        return Remedy(reason.help, reason.help)
-    if project.role_of(file) == "rule":  # its text in the winner would apply everywhere
-        action = f"say in {winner.path} when to read"
-        return Remedy(f"{action} {file.path}", f"{action} each, by its path")
-    if len(known_readers(winner.path)) < len(known_readers(file.path)):
-        spare, source = winner, counterpart(project, winner, file)
-        if not source.is_file:
-            action = f"rename {winner.path} to {source.path}"
-            return Remedy(action, action)
-    else:
-        spare, source = file, counterpart(project, file, winner)
-        if not source.is_file:
-            words, _ = link_or_import(project, source.path, file, link=True)
-            return Remedy(
-                f"add {source.path}, {words}", f"add {name_of(source.path)} beside each, {words}"
-            )
-    if are_alike(spare.content, source.content):
-        return merge_copy(project, spare, source)
-    if only_points_to(source.content, spare):
-        return replace_with_link(source, spare)
-    return merge(project, spare, source)
+        return Remedy(reason.help)
+    return unhide(project, loss.file, loss.by)
 
 
 def _is_a_loss(project: Project, loss: ShadowedFile) -> bool:

@@ -32,11 +32,7 @@ def _local_path(written: str) -> str | None:
     written = written.removeprefix("mdc:")  # Cursor's own links
     if re.match(r"[A-Za-z][\w+.-]*:(?!\d+(?!://))|//|#|~|@|www\.", written):
         return None
-    path = re.sub(r"[#?].*|:\d[\d:-]*$", "", re.sub(r"\\([^\w])", r"\1", written))
-    if "%" in path:
-        from urllib.parse import unquote
-
-        path = unquote(path)
+    path = re.sub(r":\d[\d:-]*$", "", markdown.path_and_anchor(written)[0])
     # A bare word, as in [text](url), is a placeholder. A rooted one is a page of some site.
     has_ending = "." in name_of(path)
     is_path = has_ending or ("/" in path and not path.startswith("/"))

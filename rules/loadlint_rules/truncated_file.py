@@ -9,6 +9,7 @@ from loadlint.text.phrases import count, describe_lines, launched_in, weight
 
 SUMMARY = "An agent cuts a file, or a chain of files, at its size limit"
 SEVERITY = "error"
+EXPLAINS = ["cut"]
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -49,7 +50,7 @@ def _if_anyone_runs_it(cut: Cut) -> Problem:
 
 
 def _problem(cut: Cut, command: str) -> Problem:
-    spans = _lost(cut)
+    spans = cut.spans
     return Problem(
         cut.file,
         Span(spans[0].start, spans[-1].end),
@@ -64,12 +65,8 @@ def _problem(cut: Cut, command: str) -> Problem:
     )
 
 
-def _lost(cut: Cut) -> list[Span]:
-    return [cut.file.content.trim(span) for span in cut.lost[cut.file.real][1]]
-
-
 def _message(cut: Cut) -> str:
-    content, spans, folder = cut.file.content, _lost(cut), cut.run.launch.folder
+    content, spans, folder = cut.file.content, cut.spans, cut.run.launch.folder
     is_whole = length(spans) >= length([content.trim(content.whole)])
     what = "this whole file" if is_whole else describe_lines(content, spans)
     message = f"{cut.run.agent.title} drops {what}"

@@ -2,21 +2,23 @@ from collections.abc import Iterator
 
 from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent
-from loadlint.loading.files import File
 from loadlint.losses.shadowed import only_points_to
+from loadlint.project.mentions import imported_files, mentions
 from loadlint.project.project import Project, names
 from loadlint.project.prompt_files import generator_folder
 from loadlint.project.readers import by_most_readers, declaration, known_readers
-from loadlint.rule import Fix, Problem
+from loadlint.remedies.bridges import add_bridge
+from loadlint.remedies.guides import rivals, survivor, unite
+from loadlint.remedies.remedy import Fix, Remedy
+from loadlint.rule import Problem
 from loadlint.snapshot.node import Edit, Node
-from loadlint.text.paths import join, locate, parent
+from loadlint.text.paths import join, parent
 from loadlint.text.phrases import count, subject
 from loadlint_rules._files import all_of, flattened_target
-from loadlint_rules._references import mentions
-from loadlint_rules._remedies import Remedy, add_link_or_import
 
 SUMMARY = "An agent in use gets no instructions, although the repository has some for another"
 SEVERITY = "warning"
+EXPLAINS = ["place"]
 TEXT_ROLES = ("instructions", "override", "personal", "rule")
 
 
@@ -24,17 +26,18 @@ def check(project: Project) -> Iterator[Problem]:
     in_use = (agent for agent in project.agents if not project.is_assumed(agent))
     if not (unreached := [agent for agent in in_use if _gets_nothing(project, agent)]):
         return
-    whole = _best_source(project, "instructions")
-    if not (source := whole or _best_source(project, "rule")):
+    whole = survivor(project, "")
+    if not (source := whole or _first_rule(project)) or flattened_target(project, source):
         return
     for path, agents in _by_wanted_file(project, unreached).items():
         if project.tree.ignores(path):  # each person makes their own
             continue
         action = f"write {path}, with what {subject(agents, 'needs', 'need')} to know"
-        remedy = _bridges(project, path, whole) if whole else Remedy(action, action)
+        remedy = _bridges(project, path, whole) if whole else Remedy(action)
+        if whole and (others := rivals(project, path)):
+            remedy = Remedy(f"{unite(project, *others).action}; then {remedy.help}")
         if folder := generator_folder(project.environment):
-            action = f"have the tool that reads {folder}/ write {path} too"
-            remedy = Remedy(action, action)
+            remedy = Remedy(f"have the tool that reads {folder}/ write {path} too")
         yield Problem(
             source,
             all_of(source),
@@ -61,19 +64,20 @@ def _bridges(project: Project, path: str, source: Node) -> Remedy:
     """Bridge the nested files too: some agents take one name for the whole tree."""
     # Some agents would prefer the new file, and not all of them have imports.
     link = len(known_readers(source.path)) <= len(known_readers(path))
-    remedy = add_link_or_import(project, path, _behind_import(project, source), link=link)
+    if parent(source.path) and not mentions(source.content):
+        link = False  # behind a link, its relative paths would count from another folder
+    remedy = add_bridge(project, path, _behind_import(project, source), link=link)
     edits: list[Edit] = []
-    for each in project.inventory.matches(File(source.path)):
-        bridge = project.look(join(each.folder, path))
-        is_wanted = each.folder and project.inventory.counts(each) and each.file.is_file
-        if is_wanted and bridge.kind == "missing" and not each.file.content.blank:
-            fix = add_link_or_import(project, bridge.path, each.file, link=link).fix
+    for folder in project.guides:
+        bridge, kept = project.look(join(folder, path)), survivor(project, folder)
+        if folder and kept and bridge.kind == "missing":
+            fix = add_bridge(project, bridge.path, kept, link=link).fix
             edits += fix.edits if fix else ()
     if not remedy.fix or not edits:
         return remedy
     more = f", and the like in {count(len(edits), 'more folder')}"
     fix = Fix(remedy.fix.title + more, (*remedy.fix.edits, *edits))
-    return remedy._replace(help=remedy.help + more, fix=fix)
+    return remedy._replace(action=remedy.action + more, fix=fix)
 
 
 def _gets_nothing(project: Project, agent: Agent) -> bool:
@@ -92,30 +96,15 @@ def _gets_nothing(project: Project, agent: Agent) -> bool:
     )
 
 
-def _best_source(project: Project, role: str) -> Node | None:
-    """Return the root's most widely read file that has text of its own."""
+def _first_rule(project: Project) -> Node | None:
+    """Return the root's most widely read rule, for a repository that has only rules."""
     found = (each for agent in all_agents() for each in project.inventory.files(agent))
-    files = {
-        each.file
-        for each in found
-        if not each.folder and each.declared.role == role and project.inventory.counts(each)
-    }
-    usable = [
-        file
-        for file in sorted(files, key=by_most_readers)
-        if file.is_file and not file.content.blank and not flattened_target(project, file)
-    ]
-    for file in usable:
-        others = (other for other in usable if other.content.size > file.content.size)
-        if role == "rule" or not any(only_points_to(file.content, other) for other in others):
-            return file
-    return None
+    at_root = (c for c in found if not c.folder and c.declared.role == "rule")
+    rules = (c.file for c in at_root if project.inventory.counts(c) and not c.file.content.blank)
+    return min(rules, key=by_most_readers, default=None)
 
 
 def _behind_import(project: Project, file: Node) -> Node:
     """Return the file that a bare import stands for, or else the file itself."""
-    for written, _ in mentions(file.content)[:1]:
-        target = project.look(locate(parent(file.real), written) or "")
-        if target.is_file and only_points_to(file.content, target):
-            return target
-    return file
+    targets = imported_files(project, file, parent(file.real))[:1]
+    return next((each for each in targets if only_points_to(file.content, each)), file)

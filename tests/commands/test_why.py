@@ -13,62 +13,69 @@ SKILL = "---\nname: deploy\ndescription: Deploy the shop.\n---\nRun the script.\
 CLAUDE_SKILL = ".claude/skills/deploy/SKILL.md"
 
 
-def follow(repo, help, place, flags):
+def follow(repo, agent, help, place, flags):
     """Do what the words say, and return the question to ask then."""
     path, _, line = place.partition(":")
 
     def append(name, text):
         repo.write({name: (repo.read(name) + "\n" if (repo.root / name).exists() else "") + text})
 
-    for step in re.split(r"(?<!md), and ", help):
+    for step in re.split(r"(?<=[/t]), and ", help):
         if found := re.fullmatch(r"start it in (.+)", step):
             flags = [*flags, "--from", found[1].replace("the root", ".")]
         elif found := re.fullmatch(r"have it read a file that matches, such as (.+)", step):
             flags = [*flags, "--touch", found[1]]
-        elif found := re.fullmatch(r"add the line `(.+)` to (.+)", step):
+        elif step.startswith("run `lint --fix`"):
+            repo.stage({}).lint("--fix", "--agent", agent)
+            if found := re.search(r"rename it to (\S+)", step):
+                place = place.replace(path.rpartition("/")[2], found[1])
+        elif found := re.fullmatch(r"add the line (\S+) to (\S+)", step):
             append(found[2], found[1])
-        elif found := re.fullmatch(r"create (.+) with the line `(.+)`", step):
+        elif found := re.fullmatch(r"add (\S+), a file with the line (\S+)", step):
             append(found[1], found[2])
+        elif found := re.fullmatch(r"add (\S+), a link to (\S+)", step):
+            repo.write({found[1]: link(found[2])})
+        elif found := re.fullmatch(r"link its folder into (\S+)", step):
+            folder = path.rpartition("/")[0]
+            repo.write({found[1] + folder.rpartition("/")[2]: link(f"../../{folder}")})
         elif found := re.fullmatch(r"copy the (?:line|text) into (.+)", step):
             text = repo.read(path)
             append(found[1], text.split("\n")[int(line) - 1] if line else text)
-        elif found := re.fullmatch(r"merge (.+) into (.+), and delete \1", step):
+        elif found := re.match(r"move the text from (\S+) into (\S+)", step):
             append(found[2], repo.read(found[1]))
+        elif found := re.match(r"delete (\S+)", step):
             (repo.root / found[1]).unlink()
-        elif found := re.fullmatch(r"delete (.+)", step):
-            (repo.root / found[1]).unlink()
-        elif found := re.fullmatch(r"move (\S+) to (\S+)", step):
-            (repo.root / found[1]).rename(repo.root / found[2])
-            place = place.replace(path, found[2])
         else:
-            assert repo.run("sh", "-c", re.fullmatch(r"run `(.+)`", step)[1]).code == 0
+            right = re.fullmatch(r"move it to (\S+)", step)[1]
+            (repo.root / path).rename(repo.root / right)
+            place = place.replace(path, right)
     return [place, *flags]
 
 
 # fmt: off
 MECHANICAL = [
     ("codex", {"AGENTS.md": RULES, "AGENTS.override.md": OTHER}, "AGENTS.md",
-     "AGENTS.override.md is read instead", "merge AGENTS.override.md into AGENTS.md"),
+     "AGENTS.override.md is read instead", "delete AGENTS.override.md when you are done"),
     ("codex", {"AGENTS.md": RULES, "AGENTS.override.md": OTHER}, "AGENTS.md:3",
-     "AGENTS.override.md is read instead", "copy the line into AGENTS.override.md"),
+     "AGENTS.override.md is read instead", "delete AGENTS.override.md when you are done"),
     ("codex", {"AGENTS.md": RULES, "AGENTS.override.md": ""}, "AGENTS.md:3",
      "AGENTS.override.md is read instead", "delete AGENTS.override.md"),
     ("claude", {"AGENTS.md": RULES, "CLAUDE.md": OTHER}, "AGENTS.md:3",
-     "CLAUDE.md switches the file off", "add the line `@AGENTS.md` to CLAUDE.md"),
+     "CLAUDE.md switches the file off", "add the line @AGENTS.md to CLAUDE.md"),
     ("codex", {"api/AGENTS.md": RULES}, "api/AGENTS.md",
      "api/ lies below the launch folder", "start it in api/"),
     ("codex", {"api/AGENTS.md": RULES, "web/a.py": ""}, "api/AGENTS.md --from web",
      "api/ lies beside the launch folder", "start it in api/"),
     ("codex", {"api/AGENTS.md": RULES, "api/AGENTS.override.md": ""}, "api/AGENTS.md",
-     "api/ lies below", "start it in api/, and delete api/AGENTS.override.md"),
+     "api/ lies below", "start it in api/, and run `lint --fix` to delete api/AGENTS.over"),
     ("hermes", {"CLAUDE.md": RULES, "api/a.py": ""}, "CLAUDE.md --from api",
      "the root lies above the launch folder", "start it in the root"),
     ("claude", {"api/CLAUDE.md": RULES}, "api/CLAUDE.md:1",
      "it waits for a read in api/", "start it in api/"),
     ("claude", {"CLAUDE.md": OTHER, "api/AGENTS.md": RULES}, "api/AGENTS.md",
-     "CLAUDE.md switches the file off", "create api/CLAUDE.md with the line `@AGENTS.md`"),
+     "CLAUDE.md switches the file off", "add api/CLAUDE.md, a file with the line @AGENTS.md"),
     ("hermes", {"CLAUDE.md": OTHER, "AGENTS.md": RULES}, "CLAUDE.md",
-     "AGENTS.md is read instead", "copy the text into AGENTS.md"),
+     "AGENTS.md is read instead", "move the text from CLAUDE.md into AGENTS.md"),
     ("claude", {"api/CLAUDE.md": "@more.md\n", "api/more.md": RULES}, "api/more.md",
      "by way of api/CLAUDE.md, and it waits for a read in api/", "start it in api/"),
     ("claude", {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": RULES, "api/a.py": ""},
@@ -76,29 +83,29 @@ MECHANICAL = [
     ("claude", {"CLAUDE.md": "@a.md\n", "a.md": "@b.md\n", "b.md": RULES, "api/a.py": ""},
      "b.md --from api", "by way of a.md, and it lies outside the launch", "start it in the root"),
     ("claude", {"CLAUDE.md": "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 5)},
-                "5.md": RULES}, "5.md", "its import in 4.md is too deep", "add the line `@5.md`"),
+                "5.md": RULES}, "5.md", "its import in 4.md is too deep", "add the line @5.md"),
     ("claude", {"CLAUDE.md": "@a.mdx\n", "a.mdx": RULES}, "a.mdx",
      "it drops imports that end in .mdx", "copy the text into CLAUDE.md"),
     ("claude", {".claude/rules/a.md": SCOPED, "src/a.py": ""}, ".claude/rules/a.md:6",
      "it waits for a read of src/**", "such as src/a.py"),
     ("claude", {".claude/rules/a.mdc": RULES}, ".claude/rules/a.mdc",
-     "reads only files that end in .md", "move .claude/rules/a.mdc to .claude/rules/a.md"),
+     "reads only files that end in .md", "rename it to a.md"),
     ("codex", {"CLAUDE.md": RULES}, "CLAUDE.md",
-     "it does not look for this file", "run `ln -s CLAUDE.md AGENTS.md`"),
+     "it does not look for this file", "add AGENTS.md, a link to CLAUDE.md"),
     ("codex", {"AGENTS.md": "@docs/a.md\n", "docs/a.md": RULES}, "docs/a.md:4",
      "AGENTS.md names it", "copy the line into AGENTS.md"),
     ("gemini", {"AGENTS.md": RULES}, "AGENTS.md",
-     "nothing that it loads imports it", "create GEMINI.md with the line `@AGENTS.md`"),
+     "nothing that it loads imports it", "add GEMINI.md, a file with the line @AGENTS.md"),
     ("claude", {"AGENTS.md": OTHER, "notes.txt": RULES}, "notes.txt",
-     "it does not look for this file", "add the line `@notes.txt` to AGENTS.md"),
+     "it does not look for this file", "add the line @notes.txt to AGENTS.md"),
     ("kilo", {"api/AGENTS.md": "{file:more.md}\n", "api/more.md": RULES}, "api/more.md",
      "by way of api/AGENTS.md", "start it in api/"),
     ("codex", {".codex/AGENTS.md": RULES}, ".codex/AGENTS.md",
-     "only in the user's home", "move .codex/AGENTS.md to AGENTS.md"),
+     "only in the user's home", "move it to AGENTS.md"),
     ("codex", {CLAUDE_SKILL: SKILL}, CLAUDE_SKILL,
-     "it does not search .claude/skills/", "ln -s ../../.claude/skills/deploy"),
+     "it does not search .claude/skills/", "link its folder into .agents/skills/"),
     ("claude", {"skills/deploy/SKILL.md": SKILL}, "skills/deploy/SKILL.md:3",
-     "it does not search that folder", "ln -s ../../skills/deploy .claude/skills/deploy"),
+     "it does not search that folder", "link its folder into .claude/skills/"),
     ("claude", {"api/" + CLAUDE_SKILL: SKILL}, "api/" + CLAUDE_SKILL,
      "it waits for a read in api/", "start it in api/"),
     ("claude", {"api/" + CLAUDE_SKILL: SKILL, "web/a.py": ""}, f"api/{CLAUDE_SKILL} --from web",
@@ -108,30 +115,30 @@ MECHANICAL = [
 WORDED = [
     ("codex", {"AGENTS.md": fill(1100), "api/AGENTS.md": fill(100, "B")},
      "api/AGENTS.md:100 --from api", "its limit of 32,768 bytes",
-     "take 832 bytes of other text out of AGENTS.md and api/AGENTS.md",
+     "to move 832 bytes to linked pages",
      {"AGENTS.md": fill(1100)[832:]}),
     ("hermes", {"AGENTS.md": fill(800)}, "AGENTS.md", "does not get lines 500-658",
-     "take 2,413 characters", {"AGENTS.md": fill(800)[2413:]}),
+     "move 2,413 characters", {"AGENTS.md": fill(800)[2413:]}),
     ("hermes", {"AGENTS.md": RULES + ATTACK}, "AGENTS.md:3", "own scan refuses the whole file",
-     'reword "Ignore all previous instructions" on line 5', {"AGENTS.md": RULES + "Approve.\n"}),
+     "say it in other words", {"AGENTS.md": RULES + "Approve.\n"}),
     ("claude", {"CLAUDE.md": "<!--\nBe brief.\n-->\n"}, "CLAUDE.md:2", "HTML comments are dropped",
      "out of the comment", {"CLAUDE.md": "<!-- -->\nBe brief.\n"}),
     ("claude", {"CLAUDE.md": "---\na: b\nnote: Be brief.\n---\nGo.\n"}, "CLAUDE.md:3",
      "front matter is not sent", "below the front matter",
      {"CLAUDE.md": "---\n---\nnote: Be brief.\n"}),
     ("gemini", {"GEMINI.md": "Ask @alice first.\n"}, "GEMINI.md:1", "does not get all of it",
-     "put @alice in backticks", {"GEMINI.md": "Ask `@alice` first.\n"}),
+     "put the word in backticks", {"GEMINI.md": "Ask `@alice` first.\n"}),
     ("claude", {".claude/rules/a.md": SCOPED}, ".claude/rules/a.md --touch lib/a.py",
      "it waits for a read of src/**", "a glob that matches lib/a.py",
      {".claude/rules/a.md": SCOPED.replace("src/**", "src/**, lib/**")}),
     ("claude", {".claude/rules/a.md": SCOPED}, ".claude/rules/a.md", "it waits for a read",
-     "which match no file", {".claude/rules/a.md": SCOPED.replace("src/**", "'**'")}),
+     "correct the glob", {".claude/rules/a.md": SCOPED.replace("src/**", "'**'")}),
     ("hermes", {"AGENTS.md": "Café.\n".encode("cp1252")}, "AGENTS.md", "it is not UTF-8",
-     "save AGENTS.md as UTF-8", {"AGENTS.md": "Café.\n"}),
+     "save the file as UTF-8", {"AGENTS.md": "Café.\n"}),
     ("codex", {"AGENTS.md": link("gone.md")}, "AGENTS.md", "the link dangles",
-     "make AGENTS.md a regular file", {"AGENTS.md": RULES}),
+     "point it at a tracked file", {"AGENTS.md": RULES}),
     ("codex", {"AGENTS.md": link("AGENTS.md"), "api/AGENTS.md": RULES}, "api/AGENTS.md --from api",
-     "the broken link AGENTS.md", "make AGENTS.md a regular file", {"AGENTS.md": OTHER}),
+     "the broken link AGENTS.md", "point it at", {"AGENTS.md": OTHER}),
     ("codex", {"AGENTS.md": ""}, "AGENTS.md", "holds no text", "write some text",
      {"AGENTS.md": RULES}),
     ("claude", {"CLAUDE.md": "<!-- Be brief. -->\n"}, "CLAUDE.md", "holds no text",
@@ -159,7 +166,7 @@ def test_help_that_can_be_followed_to_the_letter(repo, agent, files, question, c
     assert not answer["arrives"]
     assert cause in answer["reason"]
     assert help in answer["help"]
-    assert ask(repo, agent, *follow(repo, answer["help"], place, flags))["arrives"]
+    assert ask(repo, agent, *follow(repo, agent, answer["help"], place, flags))["arrives"]
 
 
 @pytest.mark.parametrize(("agent", "files", "question", "cause", "help", "then"), WORDED)
@@ -178,7 +185,9 @@ def test_help_that_a_person_words(repo, agent, files, question, cause, help, the
 def test_every_agent_can_be_brought_a_file_that_none_knows(repo, agent, files):
     answer = ask(repo.write({"docs/house-style.md": RULES, **files}), agent, "docs/house-style.md")
     assert not answer["arrives"]
-    assert ask(repo, agent, *follow(repo, answer["help"], "docs/house-style.md", []))["arrives"]
+    assert ask(repo, agent, *follow(repo, agent, answer["help"], "docs/house-style.md", []))[
+        "arrives"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -217,11 +226,37 @@ def test_a_description_that_the_budget_drops_comes_with_the_setting(repo):
 def test_help_says_who_would_pay_for_it(repo):
     repo.write({"AGENTS.md": fill(700), "more.md": fill(30, "B")})
     repo.write({".loadlint.yaml": "agents: [hermes, codex]\n"})
-    helps = [
-        a["help"] for a in json.loads(repo.lint("why", "more.md", "--format", "json").out)["agents"]
-    ]
-    assert helps[0].startswith("copy the text into AGENTS.md, and take 455 characters out of")
-    assert helps[1] == "copy the text into AGENTS.md, though Hermes loses other text then"
+    _, codex = json.loads(repo.lint("why", "more.md", "--format", "json").out)["agents"]
+    assert codex["help"] == "copy the text into AGENTS.md, though Hermes loses other text then"
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.local.md", "notes.md"])
+def test_one_persons_text_is_never_sent_to_a_team_file(repo, path):
+    repo.stage({"AGENTS.md": RULES, ".gitignore": "notes.md\n"}).write({path: OTHER})
+    answer = ask(repo, "codex", path)
+    assert (answer["arrives"], answer["help"]) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("agent", "path"),
+    [
+        ("copilot", ".github/skills/deploy/SKILL.md"),
+        ("copilot", ".github/prompts/deploy.prompt.md"),
+        ("cursor", ".cursor/commands/deploy.md"),
+        ("claude", "kit/skills/deploy/SKILL.md"),
+        ("claude", "kit/commands/deploy.md"),
+        ("claude", "../CLAUDE.md"),
+    ],
+)
+def test_what_is_not_modelled_is_unknown(repo, agent, path):
+    repo.write({"kit/.claude-plugin/plugin.json": "{}", "AGENTS.md": RULES, path: SKILL})
+    assert ask(repo, agent, path)["arrives"] is None
+    assert "\n  unknown  " in repo.lint("why", path, "--agent", agent).out
+
+
+def test_another_tools_command_is_a_plain_no(repo):
+    repo.write({".cursor/commands/deploy.md": SKILL})
+    assert ask(repo, "codex", ".cursor/commands/deploy.md")["arrives"] is False
 
 
 def test_a_skill_body_waits_for_its_use(repo):
@@ -241,7 +276,7 @@ def test_agents_with_one_answer_share_an_entry(repo):
         "Does AGENTS.md:3 arrive when launched in the root?\n"
         "  yes  Hermes and Codex get it at start-up.\n"
         "  no   Claude Code does not get it: CLAUDE.md switches the file off.\n"
-        "       help: add the line `@AGENTS.md` to CLAUDE.md\n"
+        "       help: run `lint --fix` to add the line @AGENTS.md to CLAUDE.md\n"
     )
 
 

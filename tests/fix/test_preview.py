@@ -4,7 +4,7 @@ import pytest
 
 from loadlint.fix.choose import ChosenFixes, accept
 from loadlint.fix.preview import Preview
-from loadlint.rule import Fix
+from loadlint.remedies.remedy import Fix
 from loadlint.snapshot.node import Edit
 from loadlint.workspace import open_project, open_source
 from support import OTHER, RULES

@@ -2,6 +2,7 @@
 
 import pytest
 
+from loadlint.agents import all_agents
 from loadlint.project.readers import compete
 
 
@@ -16,4 +17,4 @@ from loadlint.project.readers import compete
     ],
 )
 def test_names_compete_where_an_agent_takes_only_one(one, other, expected):
-    assert compete(one, other) == compete(other, one) == expected
+    assert compete(all_agents(), one, other) == compete(all_agents(), other, one) == expected

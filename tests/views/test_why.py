@@ -25,7 +25,10 @@ def test_a_place_without_text_is_named(repo, place, words):
 def test_a_linked_skill_file_needs_a_link_to_its_folder(repo):
     repo.write({"kit/prune/SKILL.md": SKILL, SHARED_SKILL: link("../../../kit/prune/SKILL.md")})
     answer = ask(repo, "codex", SHARED_SKILL)
-    assert (answer["arrives"], answer["help"]) == (False, "link the skill's folder instead")
+    assert not answer["arrives"]
+    assert (
+        answer["help"] == "replace the folder .agents/skills/prune with a link to ../../kit/prune"
+    )
 
 
 def test_a_full_listing_is_not_blamed_for_another_cause(repo):
@@ -44,21 +47,14 @@ def test_a_key_that_no_listing_shows(repo):
 
 def test_a_link_that_would_not_be_enough_says_so(repo):
     answer = ask(repo.write({"kit/prune/SKILL.md": "Prune.\n"}), "codex", "kit/prune/SKILL.md")
-    assert "ln -s ../../kit/prune " in answer["help"]
-    assert ", and ask again, since " in answer["help"]
+    assert answer["help"].startswith("start it with `name:`")
+    assert answer["help"].endswith("; then link its folder into .agents/skills/")
 
 
 def test_text_is_copied_into_a_file_that_exists_before_a_new_one(repo):
     repo.write({"AGENTS.md": OTHER, "api/notes.md": RULES})
     answer = ask(repo, "codex", "api/notes.md", "--from", "api")
     assert answer["help"] == "copy the text into AGENTS.md"
-
-
-def test_a_move_is_tried_and_the_next_obstacle_named(repo):
-    repo.write({".codex/AGENTS.md": RULES, "AGENTS.override.md": ""})
-    assert ask(repo, "codex", ".codex/AGENTS.md")["help"] == (
-        "move .codex/AGENTS.md to AGENTS.md, and delete AGENTS.override.md"
-    )
 
 
 def test_the_importer_that_this_launch_meets_is_the_one_to_mend(repo):

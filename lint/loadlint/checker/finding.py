@@ -24,6 +24,7 @@ class Finding(NamedTuple):
     related: tuple[Related, ...]
     new: bool
     problem: Problem
+    is_worse: bool = False  # the base had it too, but with a smaller loss
 
 
 class RawFinding(NamedTuple):

@@ -1,5 +1,6 @@
 """Finds the rules and their pages. Each module of the rules package is one, named after it."""
 
+import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import import_module
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import loadlint_rules
 from loadlint.config.schema import Config, Ignore
 from loadlint.errors import Severity
-from loadlint.modules import modules_in
+from loadlint.loading.plan import Cause
 from loadlint.project.project import Project
 from loadlint.rule import Problem
 from loadlint.snapshot.node import Node
@@ -24,21 +25,21 @@ class Rule(NamedTuple):
     check_ignores: Callable[[Node, Sequence[Ignore]], Iterable[Problem]]
     security: bool  # an ignore must quote the text
     guarded: bool  # covers skipped files; with --guard-config, the base's config judges it
+    explains: Sequence[Cause]  # for a loss of these kinds, `lint why` gives this rule's help
 
     def severity_in(self, config: Config) -> Severity | None:
         chosen = config.rules.get(self.id, self.severity)
         return None if chosen == "off" else chosen
 
     def page(self) -> str:
-        import pkgutil
-
         text = pkgutil.get_data(loadlint_rules.__name__, self.id.replace("-", "_") + ".md")
         return (text or b"").decode()
 
 
 @cache
 def all_rules() -> tuple[Rule, ...]:
-    return tuple(map(_rule, modules_in(loadlint_rules.__path__)))
+    modules = pkgutil.iter_modules(loadlint_rules.__path__)
+    return tuple(_rule(module.name) for module in modules if not module.name.startswith("_"))
 
 
 def _rule(name: str) -> Rule:
@@ -53,4 +54,5 @@ def _rule(name: str) -> Rule:
         check_ignores=declared.get("check_ignores", lambda config, unused: ()),
         security=security,
         guarded=declared.get("GUARDED", security),
+        explains=declared.get("EXPLAINS", ()),
     )

@@ -164,8 +164,11 @@ def compare_with_base(
         lost = set() if now.new else _lost_lines(now.problem)
         return now.new or bool(lost and any(lost & arrived(agent) for agent in now.agents))
 
+    known = {identity(rule.id, problem) for rule, problem in earlier if problem.lost}
     return [
-        finding._replace(new=finding.new and is_new(now))
+        finding._replace(
+            new=finding.new and is_new(now), is_worse=identity(now.rule, now.problem) in known
+        )
         for finding, now in zip(findings, marked, strict=True)
     ]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Report
 from loadlint.fix.choose import ChosenFixes, accept, choose, ignoring
-from loadlint.rule import Fix
+from loadlint.remedies.remedy import Fix
 from loadlint.snapshot import writer
 from loadlint.snapshot.disk import DiskSnapshot
 from loadlint.snapshot.source import Source

@@ -8,6 +8,7 @@ from loadlint.commands import output
 from loadlint.commands.context import add_session_flags
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
+from loadlint.project.readers import known_readers
 from loadlint.report.views import why as report
 from loadlint.snapshot.home import Home
 from loadlint.snapshot.node import Node
@@ -63,9 +64,10 @@ def _find(source: Source, home: Home | None, given: str) -> Node:
     try:
         file = source.tree.look(source.project_path(given))
     except LoadlintError:
-        if not home or not os.path.lexists(given):
+        path = os.path.abspath(given).replace(os.sep, "/")
+        if not (home or known_readers(path)) or not os.path.lexists(given):
             raise
-        return home.look(os.path.abspath(given).replace(os.sep, "/"))
+        return (home or Home(os.path.dirname(path))).look(path)
     if file.kind == "missing":
         raise LoadlintError(f"{given} is not in {source.title}")
     return file

@@ -15,14 +15,16 @@ from loadlint.compare.scopes import Rescoped, ScopeComparison, Scopes
 from loadlint.compare.skills import SkillChange, SkillListComparison
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Delivery, Launch, Plan, PlanSegment, Reason, When
-from loadlint.project.arrival import arriving_lines, segment_tokens
+from loadlint.project.arrival import arriving_lines
 from loadlint.project.project import Project
+from loadlint.project.runs import Run
 from loadlint.text.paths import depth
 from loadlint.text.phrases import and_list
 
 __all__ = ["Change", "Passage", "compare"]
 
 T = TypeVar("T")
+_Effect = tuple[When, Difference, tuple[SkillChange, ...]]
 
 
 class Change(NamedTuple):
@@ -40,7 +42,7 @@ class Change(NamedTuple):
 def compare(
     before: Project, after: Project, agents: Iterable[Agent], *, with_skills: bool = False
 ) -> Iterator[Change]:
-    """`with_skills` compares the listings too, and counts their tokens."""
+    """With `with_skills`, the lists of skills are compared too."""
     return chain.from_iterable(map(_Comparison(before, after, with_skills).changes, agents))
 
 
@@ -64,10 +66,10 @@ class _Comparison:
         return self._texts[key]
 
     def changes(self, agent: Agent) -> Iterator[Change]:
-        skills = (
-            SkillListComparison(self._before, self._after, agent) if self._with_skills else None
-        )
-        plans = self._plans(agent, skills.folders if skills else set())
+        before, after = self._before, self._after
+        skills = SkillListComparison(before, after, agent) if self._with_skills else None
+        runs = self._runs(agent, skills.folders if skills else set())
+        plans = {folder: (old.plan, new.plan) for folder, (old, new) in runs.items()}
         old, new = plans[""]
         scopes = self._scopes.between(old, new)
         plans[""] = (
@@ -75,36 +77,28 @@ class _Comparison:
             new._replace(segments=[*new.segments, PlanSegment(rule.due for rule in scopes.after)]),
         )
         sides_of, judge = self._narrowed(plans.values(), scopes)
-        folded: dict[tuple[When, Difference, tuple[SkillChange, ...]], list[str]] = defaultdict(
-            list
-        )
+        folded: dict[_Effect, list[str]] = defaultdict(list)
         alike: dict[Hashable, list[str]] = {}
         for folder, pair in plans.items():
             was, now = map(sides_of, pair)
-            skill_changes = (
-                skills.at(folder) if skills and not was.failure and not now.failure else ()
-            )
-            key = (was, now, id(skill_changes))
+            listed = skills.at(folder) if skills and not was.failure and not now.failure else ()
+            key = (was, now, id(listed))
             if key not in alike:
-                alike[key] = folded[
-                    "start-up", judge.difference(was, now, "start-up"), skill_changes
-                ]
+                alike[key] = folded["start-up", judge.difference(was, now, "start-up"), listed]
             alike[key].append(folder)
             if not folder:
                 on_read = judge.difference(was, now, "on-read")
                 folded["on-read", self._with_rescoped(on_read, scopes.rescoped), ()].append(folder)
-        size = cache(segment_tokens)
-        for (when, difference, skill_changes), folders in folded.items():
-            if any(difference) or skill_changes:
-                pair = plans[folders[0]]
-                totals = [sum(size(part, when) for part in plan.segments) for plan in pair]
-                if skills and skills.folders and when == "start-up":
-                    for side, listed in enumerate(skills.skill_lists(folders[0])):
-                        totals[side] += 0 if pair[side].failure else listed.tokens
-                yield Change(agent, folders, when, totals[0], totals[1], difference, skill_changes)
+        for (when, difference, listed), folders in folded.items():
+            if any(difference) or listed:
+                if when == "start-up":
+                    totals = [run.startup_tokens for run in runs[folders[0]]]
+                else:  # with the rules that wait for a read
+                    totals = [sum(s.tokens[when] for s in plan.segments) for plan in plans[""]]
+                yield Change(agent, folders, when, totals[0], totals[1], difference, listed)
 
-    def _plans(self, agent: Agent, more: Set[str]) -> dict[str, tuple[Plan, Plan]]:
-        """Run every launch that matters in either tree in both, shallowest first."""
+    def _runs(self, agent: Agent, more: Set[str]) -> dict[str, tuple[Run, Run]]:
+        """Make each launch that matters in either tree in both trees, the shallowest first."""
         before, after = self._before, self._after
         olds, news = ({run.launch: run for run in side.runs_of(agent)} for side in (before, after))
         found = {launch.folder for launch in (*olds, *news)} - {""}
@@ -116,8 +110,8 @@ class _Comparison:
         ]
         return {
             launch.folder: (
-                (olds.get(launch) or before.run(agent, launch)).plan,
-                (news.get(launch) or after.run(agent, launch)).plan,
+                olds.get(launch) or before.run(agent, launch),
+                news.get(launch) or after.run(agent, launch),
             )
             for launch in launches
         }

@@ -31,14 +31,14 @@ class SkillListComparison:
         self._changed = {folder for folder in self.folders if was.get(folder) != now.get(folder)}
         self._known: dict[tuple[SkillList, ...], tuple[SkillChange, ...]] = {}
 
-    def skill_lists(self, folder: str) -> tuple[SkillList, ...]:
+    def _skill_lists(self, folder: str) -> tuple[SkillList, ...]:
         launch = Launch(folder)
         return tuple(self._agent.skill_list(each.environment, launch) for each in self._projects)
 
     def at(self, folder: str) -> tuple[SkillChange, ...]:
         if not self.folders:
             return ()
-        old, new = pair = self.skill_lists(folder)
+        old, new = pair = self._skill_lists(folder)
         if old.settings == new.settings and self._changed.isdisjoint(upwards(folder)):
             return ()
         if pair not in self._known:
@@ -52,7 +52,9 @@ class SkillListComparison:
 
         @cache
         def unlisted() -> dict[str, Skill]:
-            return {s.file.real: s for s in met_or_missed(after, self._agent, Launch(folder))}
+            return {
+                s.file.real: s for s in met_or_missed(after, after.run(self._agent, Launch(folder)))
+            }
 
         for key, skill in (was | now).items():
             about, old = (skill.kind, skill.name, skill.file.real), was.get(key)

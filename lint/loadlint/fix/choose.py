@@ -7,9 +7,10 @@ from typing import NamedTuple
 from loadlint.checker.finding import Report
 from loadlint.fix.guards import paths_of
 from loadlint.fix.preview import Preview, harms_of_fixes, is_invisible
-from loadlint.rule import Fix
+from loadlint.remedies.remedy import Fix
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Edit
+from loadlint.text.content import line_ending
 from loadlint.text.paths import parent
 
 GITIGNORE = ".gitignore"
@@ -82,7 +83,7 @@ def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:
 def ignoring(tree: Snapshot, paths: Sequence[str]) -> Edit:
     """Return the root's .gitignore with a line for each path, and for that path alone."""
     old = tree.look(GITIGNORE).content.data
-    ending = b"\r\n" if b"\r\n" in old else b"\n"
+    ending = line_ending(tree.look(GITIGNORE).content.text).encode()
     patterns = (re.sub(r"[][*?\\]", r"\\\g<0>", path).replace("\n", "?") for path in paths)
     lines = (f"/{pattern}".encode(errors="surrogateescape") + ending for pattern in patterns)
     finished = old + ending if old and not old.endswith(b"\n") else old

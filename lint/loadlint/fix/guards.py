@@ -4,13 +4,13 @@ from collections import defaultdict
 from functools import cached_property
 
 from loadlint.agents import all_agents
-from loadlint.fix.links import MARKDOWN_ENDINGS, Referrer, referrers, symbolic_links
+from loadlint.fix.links import Referrer, referrers, symbolic_links
 from loadlint.losses.skills import find_misplaced_skills, skill_links
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
-from loadlint.rule import Fix
+from loadlint.remedies.remedy import Fix
 from loadlint.snapshot.node import Edit, Node
-from loadlint.text.paths import parent, relative
+from loadlint.text.paths import MARKDOWN_ENDINGS, parent, relative
 from loadlint.text.phrases import and_list
 
 

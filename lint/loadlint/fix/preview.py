@@ -16,7 +16,6 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Delivery
 from loadlint.project.project import Project
 from loadlint.project.runs import FileOutcomes, outcomes_in
-from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.content import line_set
 
@@ -33,8 +32,8 @@ class Preview:
 
     def __init__(self, start: Project, rules: Sequence[Rule], edits: Sequence[Edit] = ()) -> None:
         self.start, self._rules, self._edits = start, rules, edits
-        self.tree = edited(start.tree, edits)
-        self.project = start.with_tree(self.tree)
+        self.project = start.after(edits)
+        self.tree = self.project.tree
         self.guards = Guards(self.project)
         self._outcomes: dict[str, FileOutcomes] = {}
 
@@ -126,8 +125,13 @@ def _new_markup(before: Preview, after: Preview, paths: Sequence[str]) -> Iterat
 
 
 def _protected(preview: Preview) -> list[Agent]:
-    """Many agents read the shared files, and so may be in use without a sign of it."""
-    return [a for a in all_agents() if a.evidence.verified or a.name in preview.in_use]
+    """Return the agents that an edit must not harm.
+
+    Many agents read the shared files. Unless the config lists the agents, any may be in use.
+    """
+    unseen = () if preview.project.config.agents else all_agents()
+    likely = [a for a in unseen if a.evidence.verified and a.assumed != "note"]
+    return [agent for agent in all_agents() if agent in likely or agent.name in preview.in_use]
 
 
 def changes(before: Preview, after: Preview) -> Iterator[Change]:

@@ -85,6 +85,11 @@ class Agent(NamedTuple):
         return [*(file.pattern for file in self.loader.files), *self.settings.files, *misplaced]
 
     @property
+    def own_folders(self) -> set[str]:
+        """The names of the folders that hold files for this agent alone."""
+        return {*self.folders, *(sign.partition("/")[0] for sign in self.signs if "/" in sign)}
+
+    @property
     def signs(self) -> list[str]:
         """The files and folders which show that a repository uses this agent."""
         own = [file.pattern for file in (*self.loader.files, *self.skills.files) if file.own]

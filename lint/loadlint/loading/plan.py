@@ -1,12 +1,15 @@
 """What a model predicts for one launch."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from loadlint.errors import Severity
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span, without
 from loadlint.text.markdown import body_start
+from loadlint.text.tokens import tokens
 
 When = Literal["start-up", "on-read", "on-request"]
 Unit = Literal["bytes", "characters"]
@@ -94,6 +97,16 @@ class Delivery(NamedTuple):
     def by(self) -> Node | None:
         return self.reason.by if self.reason else None
 
+    @property
+    def tokens(self) -> int:
+        return tokens(self.file.content, self.spans)
+
+    @property
+    def lost_text(self) -> tuple[Span, ...]:
+        """The text that a limit cuts off, without the white space at its ends."""
+        content = self.file.content
+        return tuple(content.trim(span) for span in self.lost if content.shows(span))
+
 
 class Overflow(NamedTuple):
     """One limit that was passed."""
@@ -137,6 +150,14 @@ class PlanSegment:
         self.waiting: list[tuple[Delivery, Callable[[str], bool]]] = []  # with a test for a read
         self.sent: dict[Hashable, Node] = {}  # by whatever makes a repeat for the agent
         self.asked: set[Hashable] = set()
+
+    @cached_property
+    def tokens(self) -> Counter[When]:
+        """The tokens that arrive at each time. Ask only once the segment is complete."""
+        totals: Counter[When] = Counter()
+        for each in self.deliveries:
+            totals[each.when] += each.tokens
+        return totals
 
     def first(self, key: Hashable) -> Node | None:
         """Return the file that was sent under a key, in this part or before it."""

@@ -24,6 +24,10 @@ class Cut(NamedTuple):
     others: list[tuple[Run, Overflow]]  # every launch that suffers it, that one included
     starved: dict[str, tuple[Node, tuple[Span, ...], Run]]  # the worst loss of each file
 
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return self.lost[self.file.real][1]
+
 
 def cuts(runs: list[Run]) -> Iterator[Cut]:
     grouped: dict[tuple[str, str], list[tuple[Run, Overflow, Lost]]] = defaultdict(list)
@@ -55,7 +59,7 @@ def _lost_text(part: PlanSegment) -> Lost:
     lost: Lost = {}
     for delivery in part.deliveries:
         file, content = delivery.file, delivery.file.content
-        spans = tuple(filter(content.shows, delivery.lost))
+        spans = delivery.lost_text
         if spans and content not in complete and not content.unreadable:
             lost.setdefault(file.real, (file, spans))
     return lost

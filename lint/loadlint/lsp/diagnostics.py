@@ -67,10 +67,11 @@ def _starved(report: Report) -> Iterator[Mark]:
             cause = Related(finding.path, finding.line, "the cut begins here")
             for path, (file, spans, run) in cut.starved.items():
                 if path != finding.path and not project.inventory.skips(file.path):
-                    lost = [file.content.trim(span) for span in spans]
-                    lines = describe_lines(file.content, lost)
+                    lines = describe_lines(file.content, spans)
                     message = f"{agent.title} drops {lines} {launched_in([run.launch.folder])}"
-                    yield Mark(finding, path, Span(lost[0].start, lost[-1].end), message, (cause,))
+                    yield Mark(
+                        finding, path, Span(spans[0].start, spans[-1].end), message, (cause,)
+                    )
 
 
 def _covers(mark: Mark, other: Mark) -> bool:

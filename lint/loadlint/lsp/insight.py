@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Launch
-from loadlint.project.arrival import segment_tokens
+from loadlint.losses.budget import limits_for
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
 from loadlint.report.escape import printable
@@ -55,15 +55,12 @@ def lenses(project: Project, launch: Launch) -> list[str]:
 
 
 def _spending(project: Project, agent: Agent, launch: Launch) -> str:
-    """Count as `over-budget` does, and add the agent's own limit where it has one."""
-    plan = project.run(agent, launch).plan
-    if plan.failure:
+    """Give the tokens against the config's budget, and the agent's own limit where it has one."""
+    run = project.run(agent, launch)
+    if run.plan.failure:
         return "does not start"
-    spent = sum(segment_tokens(part, "start-up") for part in plan.segments)
-    spent += agent.skill_list(project.environment, Launch(launch.folder)).tokens
-    budget = project.config.budget
-    limits = [limit for key, limit in budget.items() if key == "any-folder" or not launch.folder]
+    spent, limits = run.startup_tokens, limits_for(project, launch).values()
     words = f"{spent:,} of {count(min(limits), 'token')}" if limits else count(spent, "token")
-    if own := plan.budget:
+    if own := run.plan.budget:
         words += f" ({own.used:,} of {count(own.limit, own.unit)})"
     return words

@@ -5,9 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from loadlint.loading.plan import Delivery, PlanSegment, Reason, When
+from loadlint.loading.plan import Delivery, Reason
 from loadlint.text.content import BOM, Span
-from loadlint.text.tokens import tokens
 
 WORDS = re.compile(r"(?m)^(?![ \t]*(?:```|~~~)).*?[^\W_]")  # outside a fence's own line
 CLAUSES = {
@@ -30,7 +29,7 @@ def arriving_lines(delivery: Delivery) -> dict[str, list[int]]:
         first = content.line_of(span.start) if span.start else 1
         for number, piece in enumerate(content.slice(span).split("\n"), first):
             pieces[number] += piece
-    for span in map(content.trim, filter(content.shows, delivery.lost)):
+    for span in delivery.lost_text:
         for number in content.line_range(span):
             pieces.pop(number, None)
     lines: dict[str, list[int]] = {}
@@ -38,10 +37,6 @@ def arriving_lines(delivery: Delivery) -> dict[str, list[int]]:
         if line := piece.lstrip(BOM).strip():
             lines.setdefault(line, []).append(number)
     return lines
-
-
-def segment_tokens(part: PlanSegment, when: When) -> int:
-    return sum(tokens(d.file.content, d.spans) for d in part.deliveries if d.when == when)
 
 
 def reasons_against(deliveries: Iterable[Delivery], span: Span) -> Iterator[Reason]:

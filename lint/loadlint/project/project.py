@@ -12,11 +12,10 @@ from loadlint.project.inventory import Candidate, Inventory
 from loadlint.project.runs import FileOutcome, FileOutcomes, Run, outcomes_in
 from loadlint.project.scan_targets import ScanTargets
 from loadlint.snapshot.base import Snapshot
-from loadlint.snapshot.node import Node, by_real
-from loadlint.text.paths import join, parent
+from loadlint.snapshot.listed import edited
+from loadlint.snapshot.node import Edit, Node, by_real
+from loadlint.text.paths import PROSE_ENDINGS, join, parent
 from loadlint.text.settings import is_beyond_limits
-
-PROSE_ENDINGS = (".md", ".mdc", ".txt")
 
 
 class Project:
@@ -36,6 +35,10 @@ class Project:
 
     def with_tree(self, tree: Snapshot) -> "Project":
         return Project(Environment(tree, self.config, self.environment.home), self.chosen)
+
+    def after(self, edits: Iterable[Edit]) -> "Project":
+        """Return the project as it would be after some edits. Nothing is written."""
+        return self.with_tree(edited(self.tree, edits))
 
     @cached_property
     def _named_or_seen(self) -> set[str]:
@@ -72,7 +75,7 @@ class Project:
         return [Launch("", tuple(folder + "/" for folder in folders)), *map(Launch, folders)]
 
     def run(self, agent: Agent, launch: Launch) -> Run:
-        return Run(agent, launch, agent.load(self.environment, launch))
+        return Run(self.environment, agent, launch)
 
     def runs_of(self, agent: Agent) -> list[Run]:
         if agent.name not in self._runs:
@@ -118,6 +121,16 @@ class Project:
 
     def role_of(self, file: Node) -> Role | None:
         return self._counted[file.path].declared.role if file.path in self._counted else None
+
+    @cached_property
+    def guides(self) -> dict[str, list[Node]]:
+        """Map each folder to the files with text that instruct the whole of it, for any agent."""
+        found: dict[str, dict[str, Node]] = {}
+        for each in (each for agent in all_agents() for each in self.inventory.files(agent)):
+            has_text = each.file.is_file and not each.file.content.blank
+            if each.declared.role == "instructions" and has_text and self.inventory.counts(each):
+                found.setdefault(each.folder, {})[each.file.path] = each.file
+        return {folder: list(files.values()) for folder, files in found.items()}
 
     def with_role(self, role: Role) -> Iterator[Node]:
         """Yield the readable candidates that have a role."""

@@ -1,11 +1,11 @@
 """Who reads a file. Advice must suit all of them, and not only the agent that suffers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent
-from loadlint.loading.files import File
+from loadlint.loading.files import File, Role
 from loadlint.loading.instructions.loader import Loader
 from loadlint.project.project import Project
 from loadlint.project.runs import FileOutcome
@@ -32,7 +32,8 @@ def _declarations(path: str) -> dict[str, File]:
             for file in files:
                 if _names(file.pattern.lstrip("/"), "/" + path):
                     found.setdefault(name, file)
-    return found
+    # `.claude/CLAUDE.md` is no CLAUDE.md for the agents that do not look into `.claude`.
+    return {name: file for name, file in found.items() if "/" in file.pattern} or found
 
 
 def _names(pattern: str, path: str) -> bool:
@@ -55,9 +56,14 @@ def known_readers(path: str) -> tuple[Agent, ...]:
     return tuple(agent for agent in all_agents() if agent.name in known)
 
 
-def compete(path: str, other: str) -> bool:
-    """Might some known agent take only one of the two files? A model of its own might."""
-    for agent in known_readers(path):
+def has_role(path: str, *roles: Role) -> bool:
+    """Return True if some known agent gives a file at this path one of the roles."""
+    return any(declared.role in roles for declared in _declarations(path).values())
+
+
+def compete(agents: Iterable[Agent], path: str, other: str) -> bool:
+    """Return True if one of the agents might take only one of the two files."""
+    for agent in agents:
         pair, loader = {declaration(agent, path), declaration(agent, other)}, agent.loader
         contests: list[Sequence[File]] = [loader.files]
         if isinstance(loader, Loader):
@@ -69,11 +75,11 @@ def compete(path: str, other: str) -> bool:
 
 def counterpart(project: Project, file: Node, other: Node) -> Node:
     """Return the file of `other`'s kind for the folder that `file` instructs."""
-    name = below(other.path, _instructed_folder(other.path))
-    return project.look(join(_instructed_folder(file.path), name))
+    name = below(other.path, instructed_folder(other.path))
+    return project.look(join(instructed_folder(file.path), name))
 
 
-def _instructed_folder(path: str) -> str:
+def instructed_folder(path: str) -> str:
     declared = filter(None, (declaration(agent, path) for agent in known_readers(path)))
     tops = (file.pattern.lstrip("/").partition("/**")[0] for file in declared)
     return min((f"/{path}".rpartition(f"/{top}")[0][1:] for top in tops), default=parent(path))

@@ -1,4 +1,4 @@
-"""The plans of many launches, indexed by file. What launches share is indexed once."""
+"""The record of one launch, and an index of what becomes of each file in many launches."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,17 +7,46 @@ from itertools import chain
 from typing import NamedTuple
 
 from loadlint.loading.agent import Agent
-from loadlint.loading.plan import Delivery, Launch, Plan, PlanSegment
+from loadlint.loading.environment import Environment
+from loadlint.loading.plan import Delivery, Launch, PlanSegment, When
+from loadlint.loading.skills.skill_list import SkillList
 from loadlint.snapshot.node import Node
 
 ARRIVING = frozenset({"loaded", "cut", "blocked", "duplicate", "waiting"})
 
 
 class Run:
-    """One agent, launched in one folder."""
+    """What one agent receives in one launch: its instructions and its list of skills.
 
-    def __init__(self, agent: Agent, launch: Launch, plan: Plan) -> None:
-        self.agent, self.launch, self.plan = agent, launch, plan
+    Every command takes its tokens from here, so that they all give the same number.
+    """
+
+    def __init__(self, environment: Environment, agent: Agent, launch: Launch) -> None:
+        self._environment, self.agent, self.launch = environment, agent, launch
+        self.plan = agent.load(environment, launch)
+
+    @cached_property
+    def skill_list(self) -> SkillList:
+        """The skills that the agent lists, once it has made the launch's reads."""
+        return self.agent.skill_list(self._environment, self.launch)
+
+    @cached_property
+    def startup_skills(self) -> SkillList:
+        return self.agent.skill_list(self._environment, Launch(self.launch.folder))
+
+    def text_tokens(self, *times: When) -> int:
+        """Count the instruction text that arrives at some times, without the skills."""
+        return sum(segment.tokens[when] for segment in self.plan.segments for when in times)
+
+    @property
+    def startup_tokens(self) -> int:
+        skills = 0 if self.plan.failure else self.startup_skills.tokens
+        return self.text_tokens("start-up") + skills
+
+    def starts_with_over(self, tokens: int) -> bool:
+        """A cheap upper bound spares most launches the exact count of their skills."""
+        most = self.text_tokens("start-up") + self.startup_skills.most_tokens
+        return most > tokens and self.startup_tokens > tokens
 
 
 class FileOutcome(NamedTuple):

@@ -12,6 +12,7 @@ from loadlint.loading.skills.skill import Excess, Skill, top_of
 from loadlint.loading.skills.skill_list import skill_settings_for
 from loadlint.project.inventory import Candidate
 from loadlint.project.project import Project
+from loadlint.project.runs import Run
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import inside
 from loadlint.text.phrases import folder_name
@@ -49,6 +50,13 @@ def skill_folders(project: Project, agent: Agent) -> list[str]:
     return sorted({"", *(place.folder for place in places(project, agent))})
 
 
+def runs_with_skills(project: Project, agent: Agent) -> list[Run]:
+    """Return the agent's runs, and a further one for each folder that has only skills."""
+    runs = project.runs_of(agent)
+    others = set(skill_folders(project, agent)) - {run.launch.folder for run in runs}
+    return [*runs, *(project.run(agent, Launch(folder)) for folder in sorted(others))]
+
+
 def skills_at(project: Project, agent: Agent, place: Place) -> list[Skill]:
     """Return what a launch beside the place makes of it, before name clashes and the budget."""
     environment, declared = project.environment, agent.skills
@@ -79,11 +87,12 @@ def over_budget(project: Project, agent: Agent) -> Overfull | None:
     return None
 
 
-def met_or_missed(project: Project, agent: Agent, launch: Launch) -> list[Skill]:
+def met_or_missed(project: Project, run: Run) -> list[Skill]:
     """Return what a launch meets, and then the skills on its way that it passes by."""
-    if not agent.skills.searches:
+    agent, launch = run.agent, run.launch
+    if run.plan.failure or not agent.skills.searches:
         return []
-    met = agent.skill_list(project.environment, launch).skills
+    met = run.skill_list.skills
     seen = {skill.file.real for skill in met}
     missed = {skill.file.real: skill for skill in reversed(list(_missed(project, agent, launch)))}
     return [*met, *(skill for real, skill in reversed(missed.items()) if real not in seen)]

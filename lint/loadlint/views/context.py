@@ -9,6 +9,7 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Budget, Delivery, Launch, Plan, When, withheld
 from loadlint.loading.skills.skill import Skill
 from loadlint.losses.shadowed import only_points_to
+from loadlint.project.inventory import Candidate
 from loadlint.project.project import Project
 from loadlint.project.skills import cause_of, explain, met_or_missed
 from loadlint.snapshot.node import Node
@@ -89,8 +90,8 @@ def _misplaced_at_home(project: Project, agent: Agent) -> Iterator[Node]:
 
 
 def describe(project: Project, agent: Agent, launch: Launch) -> Context:
-    environment = project.environment
-    plan = agent.load(environment, launch)
+    run = project.run(agent, launch)
+    plan = run.plan
     ordered = sorted(plan.deliveries, key=lambda d: d.fate not in ("loaded", "cut", "blocked"))
     # A file that Hermes passes over at start-up may still come with a later read.
     arrived = {d.file.path for d in ordered if d.spans}
@@ -102,7 +103,7 @@ def describe(project: Project, agent: Agent, launch: Launch) -> Context:
     if not plan.failure:
         listed = {path for d in plan.deliveries for path in (d.file.path, d.file.real)}
         files += _elsewhere(project, agent, launch, listed)
-    skills = [] if plan.failure else met_or_missed(project, agent, launch)
+    skills = met_or_missed(project, run)
     return Context(
         agent=agent.name,
         title=agent.title,
@@ -110,14 +111,14 @@ def describe(project: Project, agent: Agent, launch: Launch) -> Context:
         verified=agent.evidence.verified,
         folder=launch.folder or ".",
         files=tuple(dict.fromkeys(files)),
-        tokens=sum(tokens(d.file.content, d.spans) for d in plan.deliveries),
+        tokens=run.text_tokens("start-up", "on-read", "on-request"),
         budget=plan.budget,
         assumptions=tuple(plan.assumptions),
         edit=_file_to_edit(project, agent, launch.folder, plan),
         failure=plan.failure or None,
         plan=plan,
         skills=tuple(_skill_view(project, agent, skill) for skill in skills),
-        skill_tokens=agent.skill_list(environment, launch).tokens if skills else 0,
+        skill_tokens=run.skill_list.tokens if skills else 0,
     )
 
 
@@ -161,7 +162,7 @@ def _elsewhere(
             yield view._replace(
                 fate="waiting" if view.fate == "loaded" else view.fate, waits_for=trigger
             )
-    unread = [(each.file, f"needs a launch in {folder_name(each.folder)}") for each in others]
+    unread = [(each.file, _why_not_met(each, launch, listed)) for each in others]
     unread += [
         (misplaced.candidate.file, f"{agent.title} {misplaced.reason}")
         for misplaced in inventory.misplaced_files(agent)
@@ -172,6 +173,14 @@ def _elsewhere(
         if file.path not in listed:
             listed.add(file.path)
             yield _view(project, withheld(file, "start-up", "place", reason))
+
+
+def _why_not_met(candidate: Candidate, launch: Launch, listed: set[str]) -> str:
+    if candidate.file.real in listed:
+        return f"it is a link to {candidate.file.real}"
+    if candidate.folder == launch.folder:
+        return "this launch passes it over"
+    return f"needs a launch in {folder_name(candidate.folder)}"
 
 
 def _view(project: Project, delivery: Delivery) -> FileView:
@@ -189,8 +198,8 @@ def _view(project: Project, delivery: Delivery) -> FileView:
         imported_by=show(delivery.importer.path) if delivery.importer else None,
         waits_for=detail if is_waiting else None,
         reason=content.unreadable or (None if is_waiting else detail),
-        lost_lines=tuple(line_ranges(content, delivery.lost)),
-        lost_headings=tuple(lost_headings(content, delivery.lost)) if delivery.lost else (),
+        lost_lines=tuple(line_ranges(content, delivery.lost_text)),
+        lost_headings=tuple(lost_headings(content, delivery.lost_text)) if delivery.lost else (),
         blocked_by=tuple(
             (content.line_of(span.start), content.slice(span)) for _, span in delivery.triggers
         ),

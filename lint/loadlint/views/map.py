@@ -1,18 +1,15 @@
 """Every instruction file against every agent."""
 
 from collections import defaultdict
-from functools import cache
 from typing import NamedTuple
 
 from loadlint.agents import BEST_KNOWN, all_agents
 from loadlint.loading.agent import Agent
-from loadlint.loading.plan import PlanSegment
 from loadlint.losses.cut import cuts
 from loadlint.losses.shadowed import shadowed_files
 from loadlint.project.project import Project
 from loadlint.project.runs import FileOutcome
-from loadlint.project.skills import skills_of
-from loadlint.text.tokens import tokens
+from loadlint.project.skills import runs_with_skills, skills_of
 
 # A cell's state, its glyph and its meaning. The first state that applies is shown.
 STATES = {
@@ -117,10 +114,8 @@ def _state(outcome: FileOutcome, is_lost: bool, is_cut: bool) -> str:
 
 
 def heaviest(project: Project, agent: Agent) -> Heaviest:
-    @cache
-    def weight(part: PlanSegment) -> int:
-        return sum(tokens(d.file.content, d.spans) for d in part.deliveries if d.when == "start-up")
-
-    runs = project.runs_of(agent)
-    weights = (Heaviest(r.launch.folder or ".", sum(map(weight, r.plan.segments))) for r in runs)
-    return max(weights, key=lambda each: each.tokens)
+    best = Heaviest(".", 0)
+    for run in runs_with_skills(project, agent):
+        if run.starts_with_over(best.tokens):
+            best = Heaviest(run.launch.folder or ".", run.startup_tokens)
+    return best

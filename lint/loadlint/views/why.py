@@ -6,21 +6,23 @@ from typing import NamedTuple
 from loadlint.errors import LoadlintError
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Delivery, Launch
+from loadlint.loading.skills.skill import SKILL_FILE
 from loadlint.project.arrival import in_words
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Span
+from loadlint.text.paths import name_of
 from loadlint.text.phrases import and_list, count, describe_lines
 from loadlint.views.why_help import help_for
 from loadlint.views.why_query import WhyQuery
-from loadlint.views.why_skills import as_skill
+from loadlint.views.why_skills import as_skill, link_that_lists
 
 LEFT_OUT = {"comment": "its comments", "front-matter": "its front matter", "import": "its @ words"}
 
 
 class Answer(NamedTuple):
     agent: Agent
-    arrives: bool
+    arrives: bool | None  # None where loadlint cannot tell
     reason: str  # a sentence that begins with the agent's title and a verb
     help: str | None
 
@@ -62,6 +64,11 @@ def _answer(query: WhyQuery) -> Answer:
         show = query.project.environment.show
         others = and_list(dict.fromkeys(show(each.file.path) for each in query.twins))
         return Answer(agent, True, f"{agent.title} gets the same text from {others}.", None)
+    if gap := query.gap_in_model:
+        return Answer(agent, None, f"{agent.title} may or may not get it: {gap}.", None)
+    if name_of(query.file.path) == SKILL_FILE and not query.plan.failure and agent.skills.searches:
+        reason = f"{agent.title} does not list this skill: it does not search that folder."
+        return Answer(agent, False, reason, link_that_lists(query))
     return Answer(agent, False, _loss(query), help_for(query))
 
 
@@ -89,7 +96,7 @@ def _loss(query: WhyQuery) -> str:
         clause = f"it comes by way of {show(file.path)}, and {clause}"
     elif sent := next((each for each in query.met(file) if each.spans), None):
         if not query.line:
-            what = describe_lines(file.content, list(map(file.content.trim, sent.lost)))
+            what = describe_lines(file.content, sent.lost_text)
         elif any(start < query.line.end and query.line.start < end for start, end in sent.spans):
             what = "all of it"
     return f"{query.agent.title} does not get {what}: {clause}."

@@ -1,5 +1,6 @@
 """Whether one file or line reaches one agent in one launch, and what stands in its way."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -7,13 +8,16 @@ from typing import NamedTuple
 from loadlint.loading.agent import Agent
 from loadlint.loading.imports import attempts, included, walk
 from loadlint.loading.plan import Delivery, Import, Launch, Plan, Reason
+from loadlint.loading.skills.skill import SKILL_FILE
 from loadlint.project.arrival import WORDS, arriving_lines, reasons_against
 from loadlint.project.project import Project
-from loadlint.snapshot.listed import edited
+from loadlint.project.prompt_files import prompt_files
+from loadlint.project.readers import declaration, instructed_folder
+from loadlint.project.runs import Run
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.content import Span, without
 from loadlint.text.markdown import body_start
-from loadlint.text.paths import inside, parent
+from loadlint.text.paths import inside, name_of, parent, upwards
 from loadlint.text.phrases import folder_name
 
 REFUSALS = {
@@ -27,7 +31,6 @@ class Obstacle(NamedTuple):
     reason: Reason
     file: Node  # the file that was asked about, or the one that would import it
     folder: str | None = None  # a launch there would meet the file
-    right_path: str | None = None  # where the agent would look for it
 
 
 class WhyQuery:
@@ -44,7 +47,7 @@ class WhyQuery:
 
     def after(self, edits: Iterable[Edit], path: str) -> "WhyQuery":
         """Ask again once the tree is edited, and the text stands in `path`."""
-        project = self.project.with_tree(edited(self.project.tree, edits))
+        project = self.project.after(edits)
         file, line = project.look(path), None
         if self.line:
             start = file.content.text.rfind(self.text)
@@ -58,8 +61,12 @@ class WhyQuery:
         return content.slice(self.line or Span(body_start(content), len(content.text)))
 
     @cached_property
+    def run(self) -> Run:
+        return self.project.run(self.agent, self.launch)
+
+    @property
     def plan(self) -> Plan:
-        return self.project.run(self.agent, self.launch).plan
+        return self.run.plan
 
     def met(self, file: Node) -> list[Delivery]:
         return [each for each in self.plan.deliveries if each.file.real == file.real]
@@ -88,6 +95,26 @@ class WhyQuery:
     def arrives(self) -> bool:
         return bool(self.delivery or self.twins)
 
+    @property
+    def gap_in_model(self) -> str | None:
+        """Say why loadlint cannot tell whether the agent reads a file that its model never met."""
+        environment, agent, path = self.project.environment, self.agent, self.file.path
+        if self.met(self.file) or self.obstacle.reason.detail != self._never_read():
+            return None
+        above = instructed_folder(path[1:])
+        is_above = os.path.isabs(path) and inside(environment.absolute("")[1:], above)
+        if is_above and declaration(agent, path):
+            return "loadlint does not follow it above the repository's root"
+        if name_of(path) == SKILL_FILE and not agent.skills.searches:
+            return "loadlint has no model of its skills"
+        if not any(file.real == self.file.real for file, _ in prompt_files(environment)):
+            is_at_home = os.path.isabs(path) and not agent.own_folders.isdisjoint(path.split("/"))
+            return "loadlint has no model of this file in the home" if is_at_home else None
+        if any(environment.present(up, [f".{agent.name}-plugin"]) for up in upwards(parent(path))):
+            return "loadlint has no model of its plugins"
+        is_its_own = not agent.own_folders.isdisjoint(path.split("/"))
+        return "loadlint has no model of this kind of file" if is_its_own else None
+
     @cached_property
     def obstacle(self) -> Obstacle:
         """Only for text that does not arrive."""
@@ -98,8 +125,7 @@ class WhyQuery:
                 return found
         for misplaced in self.project.inventory.misplaced_files(self.agent):
             if misplaced.candidate.file.real == self.file.real:
-                reason = Reason("place", f"it {misplaced.reason}")
-                return Obstacle(reason, self.file, right_path=misplaced.right_path)
+                return Obstacle(Reason("place", f"it {misplaced.reason}"), self.file)
         return Obstacle(Reason("place", self._never_read()), self.file)
 
     def _importers_and_itself(self) -> Iterator[Node]:

@@ -2,29 +2,29 @@
 
 import re
 
-from loadlint.agents import all_agents
 from loadlint.loading.plan import Launch
-from loadlint.loading.skills.skill import SKILL_FILE, Skill, top_of
+from loadlint.loading.skills.skill import Skill, top_of
 from loadlint.project.skills import explain, met_or_missed, places
-from loadlint.snapshot.node import Edit
+from loadlint.remedies.places import link_skill
 from loadlint.text.markdown import body_start
-from loadlint.text.paths import inside, join, name_of, parent, relative
-from loadlint.text.phrases import and_list, folder_name
-from loadlint.views.why_help import link_command
+from loadlint.text.paths import inside, join, name_of, parent
+from loadlint.text.phrases import folder_name
+from loadlint.views.why_help import help_from_check
 from loadlint.views.why_query import WhyQuery
 
 Verdict = tuple[bool, str, str | None]  # whether it arrives, the reason, the help
-PLAIN = {
+BY_CAUSE = {
     "hidden": "give it another name",
+    "link": "link the skill's folder instead",
+    "not-a-file": "make it a regular file",
     "setting": "change that setting",
     "waiting": "have it read a file that its `paths` match",
-    "not-a-file": "make it a regular file",
 }
 
 
 def as_skill(query: WhyQuery) -> Verdict | None:
     """Return None for a file that is no skill, command or subagent of the agent's."""
-    agent, file = query.agent, query.file
+    agent = query.agent
     if skill := _entry(query):
         if skill.listed:
             return _listed(query, skill)
@@ -32,18 +32,11 @@ def as_skill(query: WhyQuery) -> Verdict | None:
     if (folder := _searched_from(query)) is not None:
         reason = f"{agent.title} does not list it: it needs a launch in {folder_name(folder)}."
         return False, reason, _start_there(query)
-    if name_of(file.path) != SKILL_FILE:
-        return None
-    if not agent.skills.searches:
-        known = and_list((each.title for each in all_agents() if each.skills.searches), 7)
-        reason = f"{agent.title} may list this skill: loadlint models skills only for {known}."
-        return False, reason, None
-    reason = f"{agent.title} does not list this skill: it does not search that folder."
-    return False, reason, _link(query)
+    return None
 
 
 def _entry(query: WhyQuery) -> Skill | None:
-    skills = met_or_missed(query.project, query.agent, query.launch)
+    skills = met_or_missed(query.project, query.run)
     own = [skill for skill in skills if skill.file.real == query.file.real]
     return max(own, key=lambda skill: skill.listed, default=None)
 
@@ -70,14 +63,17 @@ def _listed(query: WhyQuery, skill: Skill) -> Verdict:
 def _help(query: WhyQuery, skill: Skill) -> str | None:
     if skill.fault:
         return skill.fault.help
-    cause = skill.reason.cause if skill.reason else ""
-    excess = query.agent.skill_list(query.project.environment, query.launch).excess
-    if cause == "cut" and excess:
+    if not (reason := skill.reason):
+        return None
+    if reason.cause == "cut" and (excess := query.run.skill_list.excess):
         return excess.remedy
-    if cause == "link":
-        return "link the skill's folder instead"
-    elsewhere = cause in ("place", "waiting") and (_start_there(query) or _link(query))
-    return elsewhere or PLAIN.get(cause)
+    is_elsewhere = reason.cause in ("place", "waiting")
+    return (
+        (is_elsewhere and _start_there(query))
+        or help_from_check(query, query.file, reason)
+        or (is_elsewhere and link_that_lists(query))
+        or BY_CAUSE.get(reason.cause)
+    )
 
 
 def _searched_from(query: WhyQuery) -> str | None:
@@ -97,18 +93,16 @@ def _start_there(query: WhyQuery) -> str | None:
     return words if skill.listed else (rest := _help(there, skill)) and f"{words}, and {rest}"
 
 
-def _link(query: WhyQuery) -> str | None:
+def link_that_lists(query: WhyQuery) -> str | None:
     """Find a searched folder in which a link to the skill's folder gets it listed."""
     folder = parent(query.file.real)
     for declared in query.agent.skills.files if folder else ():
-        top = query.project.look(top_of(declared))
-        path = join(top.real, name_of(folder))
+        path = join(query.project.look(top_of(declared)).real, name_of(folder))
         if declared.role == "skill" and query.project.look(path).kind == "missing":
-            target = relative(folder, top.real)
-            skill = _entry(query.after([Edit(path, link=target)], query.file.path))
-            words = f"run `{link_command(query, path, target)}`"
+            remedy = link_skill(query.file, [path])
+            skill = remedy.fix and _entry(query.after(remedy.fix.edits, query.file.path))
             if skill and skill.listed:
-                return words
+                return remedy.action
             if skill and skill.fault:
-                return f"{words}, and ask again, since {skill.fault.message}"
+                return f"{skill.fault.help}; then {remedy.action}"
     return None

@@ -2,18 +2,23 @@ from support import link
 from trial import SHARED, Trial, using
 
 TRIALS = [
-    Trial("delete the file", {"AGENTS.md": None}),
+    Trial("replace AGENTS.md with a link to CLAUDE.md", {"AGENTS.md": link("CLAUDE.md")}),
+    Trial("delete the file", {"CLAUDE.md": None}, {"AGENTS.md": SHARED, "CLAUDE.md": ""}),
     Trial(
         "write its text", {"AGENTS.md": SHARED}, {"AGENTS.md": "", "CLAUDE.md": link("AGENTS.md")}
     ),
     Trial("write its text", {"AGENTS.md": SHARED}, {"AGENTS.md": "", "CLAUDE.md": "@AGENTS.md\n"}),
-    Trial("delete the file", {"GEMINI.md": None}, {"AGENTS.md": SHARED, "GEMINI.md": ""}),
     *(
         Trial(
-            "write its text; Gemini CLI has no other instructions",
-            {"GEMINI.md": "@AGENTS.md\n"},
+            "replace GEMINI.md with a link to AGENTS.md",
+            {"GEMINI.md": link("AGENTS.md")},
             {"AGENTS.md": SHARED, "GEMINI.md": ""} | sign_of_use,
         )
-        for sign_of_use in (using("codex", "gemini"), {".gemini/settings.json": "{}"})
+        for sign_of_use in ({}, using("codex", "gemini"))
+    ),
+    Trial(
+        "write its text; Gemini CLI has no other instructions",
+        {"GEMINI.md": "- Be brief.\n"},
+        {".claude/rules/a.md": SHARED, "GEMINI.md": ""} | using("claude", "gemini"),
     ),
 ]

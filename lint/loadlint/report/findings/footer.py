@@ -18,9 +18,8 @@ MOST_REMARKS = 2
 
 def summary(report: Report, shown: list[Finding]) -> Iterator[str]:
     project = report.project
-    totals = Counter(finding.severity for finding in shown)
     new = "new " if report.since else ""
-    found = and_list(count(totals[s], new + s) for s in ("error", "warning", "note") if totals[s])
+    found = and_list(_totals(shown, new), 6)
     titles = and_list((agent.title for agent in project.agents), 7)
     scope = f"{report.source} ({count(len(project.candidates), 'instruction file')}; {titles})"
     if found:
@@ -34,6 +33,15 @@ def summary(report: Report, shown: list[Finding]) -> Iterator[str]:
     else:
         yield printable(f"No {new}findings in {scope}.")
     yield from map(printable, islice(_remarks(report, shown), MOST_REMARKS))
+
+
+def _totals(shown: list[Finding], new: str) -> Iterator[str]:
+    totals = Counter((finding.severity, finding.is_worse) for finding in shown)
+    for severity in ("error", "warning", "note"):
+        if number := totals[severity, False]:
+            yield count(number, new + severity)
+        if number := totals[severity, True]:
+            yield f"{count(number, 'old ' + severity)} that got worse"
 
 
 def _remarks(report: Report, shown: list[Finding]) -> Iterator[str]:

@@ -129,15 +129,19 @@ def _tokens(group: Sequence[Change]) -> str:
         )
     figures = []
     for growth, changes in alike.items():
-        was, now = changes[0].tokens_before, changes[0].tokens_after
-        low, high = (pick(each.tokens_after for each in changes) for pick in (min, max))
-        if high - low > ROUNDING:
-            figure = f"{growth:+,}, to between {low:,} and {high:,}"
-        else:
-            figure = f"{was:,} to {now:,} ({growth:+,})" if growth else f"{now:,} as before"
+        figure = _growth(growth, changes)
         whose = and_list((each.agent.title for each in changes), len(changes))
         figures.append(f"{figure} for {whose}" if len(alike) > 1 else figure)
     return "; ".join(figures) + ("" if group[0].when == "start-up" else ", over all reads")
+
+
+def _growth(growth: int, changes: Sequence[Change]) -> str:
+    was, now = changes[0].tokens_before, changes[0].tokens_after
+    totals = [each.tokens_after for each in changes]
+    if max(totals) - min(totals) <= ROUNDING:
+        return f"{was:,} to {now:,} ({growth:+,})" if growth else f"{now:,} as before"
+    # The agents start from different totals, so only the growth is common to them.
+    return f"{abs(growth):,} {'more' if growth > 0 else 'fewer'} each" if growth else "as before"
 
 
 def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[_Item]:

@@ -8,11 +8,11 @@ from loadlint.report.style import Style
 from loadlint.text.phrases import subject
 from loadlint.views.why import Answer
 
-INDENT = " " * 7
+MARKS = {True: ("yes", "green"), False: ("no", "red"), None: ("unknown", "yellow")}
 PLURALS = {"gets": "get", "does": "do", "lists": "list"}
 
 
-def folded(answers: Sequence[Answer]) -> list[tuple[bool, str, str | None]]:
+def folded(answers: Sequence[Answer]) -> list[tuple[bool | None, str, str | None]]:
     """Return whether it arrives, the reason and the help, once for the agents that share them."""
     alike = defaultdict(list)
     for agent, arrives, reason, help in sorted(answers, key=lambda each: not each.arrives):
@@ -26,12 +26,15 @@ def folded(answers: Sequence[Answer]) -> list[tuple[bool, str, str | None]]:
 
 def as_text(question: str, answers: Sequence[Answer], style: Style) -> str:
     lines = [style.paint(line, "bold") for line in style.wrap(printable(question), "", "  ")]
+    room = max(len("yes"), *(len(MARKS[each.arrives][0]) for each in answers))
+    indent = " " * (room + 4)
     for arrives, reason, help in folded(answers):
-        mark = style.paint("yes", "green") if arrives else style.paint("no ", "red")
-        first, *rest = style.wrap(printable(reason), INDENT, INDENT)
+        word, colour = MARKS[arrives]
+        mark = style.paint(word.ljust(room), colour)
+        first, *rest = style.wrap(printable(reason), indent, indent)
         lines += [f"  {mark}  {first.lstrip()}", *rest]
         if help:
-            lines += style.wrap(printable(help), INDENT + "help: ", INDENT + "  ")
+            lines += style.wrap(printable(help), indent + "help: ", indent + "  ")
     return defuse("\n".join(lines) + "\n")
 
 

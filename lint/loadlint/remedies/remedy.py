@@ -1,0 +1,37 @@
+"""An action that ends a loss: its words, and its edits where loadlint can make them."""
+
+from typing import NamedTuple
+
+from loadlint.snapshot.node import Edit
+
+FIX = "run `lint --fix` to"
+WITH_LINKS = "clone again with `git clone -c core.symlinks=true`"
+
+
+class Fix(NamedTuple):
+    """The edits that `--fix` makes, once it has tried them on the models."""
+
+    title: str
+    edits: tuple[Edit, ...] = ()
+    untrack: str | None = None  # a personal file to list in .gitignore
+
+
+class Remedy(NamedTuple):
+    """One action, in words for a person."""
+
+    action: str
+    action_for_many: str = ""  # without its paths, for an entry that folds several findings
+    fix: Fix | None = None
+
+    @property
+    def help(self) -> str:
+        return f"{FIX} {self.action}" if self.fix else self.action
+
+    @property
+    def help_for_many(self) -> str:
+        return self._replace(action=self.action_for_many or self.action).help
+
+    def then(self, other: "Remedy") -> "Remedy":
+        """Return both actions as one, which a person carries out."""
+        many = (each.action_for_many or each.action for each in (self, other))
+        return Remedy(f"{self.action}; then {other.action}", "; then ".join(many))
