@@ -43,6 +43,12 @@ def test_a_linked_page_counts_as_read(repo):
     assert repo.lint("check", "docs").out.startswith("No findings")
 
 
+def test_a_named_git_directory_is_read_whole(repo, tmp_path):
+    repo.commit({"AGENTS.md": ATTACK}).git("clone", "--mirror", ".", tmp_path / "copy")
+    repo.git("--git-dir", tmp_path / "copy", "config", "--unset", "core.bare")
+    assert lint(tmp_path, "check", "copy", "--rev", "HEAD").code == 1
+
+
 def test_a_tree_without_instructions_is_not_called_clean(repo):
     done = repo.stage({"main.py": ""}).lint()
     assert (done.code, done.out.partition(":")[0]) == (0, "Nothing was checked")

@@ -1,6 +1,7 @@
 """The pages that a text links or names, which an agent may open because of it."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -14,14 +15,13 @@ from loadlint.text.paths import PROSE_ENDINGS, locate, name_of, parent, upwards
 
 # Letters of other scripts may touch a path on either side, as Chinese and Japanese use no spaces.
 ENDING = rf"(?ai)\.(?:{'|'.join(ending[1:] for ending in PROSE_ENDINGS)})(?![\w/])"
-PLAIN_PATH = r"(?a)[\w./-]*"
+PATH_LETTERS = string.ascii_letters + string.digits + "_./-"
 NAME_START = r"(?a)(?<![\w.-])[^\s]"
-# A map of the project names every folder, so a folder counts only where it is to be read.
-FOLDER_TO_READ = (
-    r"(?ai)(?:\b(?:read|follow|obey|consult|load)\b|[读讀読읽]).{0,80}?(?<![\w./-])([\w./-]{1,200}/)"
-    r"(?![\w.-]*\w)|(?<![\w./-])([\w./-]{1,200}/)(?![\w.-]*\w).{0,20}[読읽]"
-)
+# A map of the project names every folder, so a folder counts only in a line about reading.
+FOLDER = r"(?a)/(?![\w.-]*\w)"
+READING = r"(?ai)\b(?:read|follow|obey|consult|load)\b|[读讀読읽]"
 LONGEST_PATH, LONGEST_NAME = 300, 100
+Folders = frozenset[str]
 
 
 class NamedPages:
@@ -29,36 +29,38 @@ class NamedPages:
         self._environment, self._tree = environment, environment.tree
         self._by_name = cache(self._index_names)
         self._by_tail = cache(self._index_tails)
+        self._linked, self._named = cache(self._find_linked), cache(self._find_named)
+        self._readings = cache(self._find_readings)
 
     def linked_in(self, files: Iterable[Node]) -> list[Node]:
-        paths = (
-            path
-            for file in _readable(files)
-            for written in linked_paths(file.content)
-            if written.lower().endswith(PROSE_ENDINGS)
-            for path in self._readings(file, written)
-        )
-        return self._pages(paths)
+        return self._pages(path for file in _readable(files) for path in self._linked(file))
 
     def named_in(self, files: list[Node]) -> list[Node]:
         """Return what the files link, what they name in prose, and the pages of their folders."""
-        paths: set[str] = set()
-        for file in _readable(files):
-            for words in _up_to_each_ending(file.content):
-                paths.update(self._meant_by(file, words))
-            for written in _folders(file.content):
-                paths.update(self._in_folder(file, written))
-        return self.linked_in(files) + self._pages(paths)
+        return self._pages(path for file in _readable(files) for path in self._named(file))
+
+    def _find_linked(self, file: Node) -> set[str]:
+        pages = (
+            each for each in linked_paths(file.content) if each.lower().endswith(PROSE_ENDINGS)
+        )
+        return {path for written in pages for path in self._readings(_folders_of(file), written)}
+
+    def _find_named(self, file: Node) -> set[str]:
+        paths, folders = set(self._linked(file)), _folders_of(file)
+        for words in _up_to_each_ending(file.content):
+            paths.update(self._meant_by(folders, words))
+        for written in _folders(file.content):
+            paths.update(self._in_folder(folders, written))
+        return paths
 
     def _pages(self, paths: Iterable[str]) -> list[Node]:
         return [page for page in self._environment.present("", sorted(set(paths))) if page.is_file]
 
-    def _meant_by(self, file: Node, words: str) -> Iterator[str]:
+    def _meant_by(self, folders: Folders, words: str) -> Iterator[str]:
         """The words end with a page's name, but nothing says where its path begins."""
-        written = re.findall(PLAIN_PATH, words[::-1])[0][::-1]
+        written = _plain_end(words)
         is_listed = self._tree.eager_paths.covers(name_of(written))
-        found = self._pages(self._readings(file, written))
-        yield from (page.path for page in found)
+        yield from (found := self._readings(folders, written))
         last_part = name_of(words)[-LONGEST_NAME:].lower()
         for start in re.finditer(NAME_START, last_part):
             name = last_part[start.start() :]
@@ -83,16 +85,17 @@ class NamedPages:
                 found[path[start.start() :].lower().lstrip("./")].append(path)
         return found
 
-    def _readings(self, file: Node, written: str) -> set[str]:
+    def _find_readings(self, folders: Folders, written: str) -> set[str]:
         is_listed = self._tree.eager_paths.covers(name_of(written))
         if is_listed and name_of(written).lower() not in self._by_name(True):
             return set()
-        places = _places(file, written)
+        places = _places(folders, written)
         # Any other place lies behind a link to a folder, and looking there lists the whole tree.
-        return (places & self._tree.eager.keys() if is_listed else set()) or places
+        known = places & self._tree.eager.keys() if is_listed else set()
+        return known or {page.path for page in self._pages(places)}
 
-    def _in_folder(self, file: Node, written: str) -> Iterator[str]:
-        for folder in _places(file, written):
+    def _in_folder(self, folders: Folders, written: str) -> Iterator[str]:
+        for folder in _places(folders, written):
             if self._environment.look(folder).kind == "folder":
                 names = self._environment.children(folder)
                 yield from (
@@ -100,9 +103,12 @@ class NamedPages:
                 )
 
 
-def _places(file: Node, written: str) -> set[str]:
+def _folders_of(file: Node) -> Folders:
     """A path may count from the file's folder, or from any above it."""
-    folders = {parent(file.path), *upwards(parent(file.real))}
+    return frozenset({parent(file.path), *upwards(parent(file.real))})
+
+
+def _places(folders: Folders, written: str) -> set[str]:
     return {path for folder in folders if (path := locate(folder, written.strip("/")))}
 
 
@@ -114,7 +120,17 @@ def _readable(files: Iterable[Node]) -> list[Node]:
 @once
 def _folders(content: Content) -> set[str]:
     linked = {each for each in linked_paths(content) if "." not in name_of(each)[1:]}
-    return linked | {one or other for one, other in re.findall(FOLDER_TO_READ, content.text)}
+    text = content.text
+    for slash in re.finditer(FOLDER, text):
+        before = text[max(slash.start() - LONGEST_NAME, 0) : slash.start()].rpartition("\n")[2]
+        if re.search(READING, before) or "読" in text[slash.end() : slash.end() + 20]:
+            linked.add(_plain_end(before))
+    return linked - {""}
+
+
+def _plain_end(words: str) -> str:
+    """Return the end of some words, as far back as it has only the letters of a plain path."""
+    return words[len(words.rstrip(PATH_LETTERS)) :]
 
 
 @once

@@ -142,6 +142,8 @@ class Source:
     def project_path(self, given: str, *, must_exist: bool = True) -> str:
         """Turn a path from the command line into a project path."""
         full = os.path.abspath(given)
+        if os.path.realpath(full) == self.folder and _is_git_dir(self.folder):
+            return ""  # a git directory stands for its whole tree
         # The last part may be a link that is itself meant.
         for spelling in (
             os.path.join(os.path.realpath(os.path.dirname(full)), os.path.basename(full)),
