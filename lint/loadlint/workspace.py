@@ -26,7 +26,7 @@ from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.snapshot.source import Source, SourceKind
 
 PathLike = str | os.PathLike[str]
-# A file; None for the project's own; False for none at all.
+# A path to a config file, None for the project's own config, or False for no config.
 ConfigChoice = PathLike | Literal[False] | None
 
 
@@ -42,14 +42,14 @@ def open_source(
     *,
     keep_shell_project: bool = False,
 ) -> Source:
-    """Use the result in a `with` statement, which ends the git processes that it starts."""
+    """Open a project's tree. Use it in a `with` statement, which ends its git processes."""
     return Source(
         _eager_paths(), os.fspath(path), kind, revision, keep_shell_project=keep_shell_project
     )
 
 
 def project_folder(path: str) -> str:
-    """Return the top of the project that holds a path. One that is not on disk may be staged."""
+    """Return the top of the project that holds a path. The path may be staged but not on disk."""
     source = open_source(path)
     return source.folder if source.in_git or os.path.lexists(path) else os.path.abspath(path)
 

@@ -21,7 +21,7 @@ def run() -> None:
     if target:
         set_output("is-proposal", "true")
     if (parents := checkout.parents(tip))[1:] == [variable("PULL_HEAD")]:
-        target = parents[0]  # of GitHub's trial merge: the base as it is now. The event may lag.
+        target = parents[0]  # HEAD is GitHub's test merge. The event's base may be older.
     elif _lacks_the_proposal(checkout):
         tip = _fetch_proposal(checkout, target)
     if not checkout.keeps_path_inside(tip):
@@ -38,7 +38,7 @@ def run() -> None:
 
 
 def _takes_alerts() -> bool:
-    """pull_request_target runs under the base's ref, and a merge queue soon deletes its own."""
+    """Return False for pull_request_target, whose ref is the base, and a queue's temporary ref."""
     in_queue = variable("QUEUE_BASE") or "/gh-readonly-queue/" in variable("GITHUB_REF")
     return not in_queue and variable("GITHUB_EVENT_NAME") != "pull_request_target"
 
@@ -95,7 +95,7 @@ def _obtain_by_any_name(checkout: Checkout, since: str) -> str:
 
 
 def _base_of_push(checkout: Checkout) -> str | None:
-    """Return the commit before the push, or where the branch now leaves the default branch."""
+    """Return the commit before the push, or the branch's fork point from the default branch."""
     if not (before := variable("BEFORE_PUSH")):
         return None
     is_new_branch = not before.strip("0")

@@ -1,4 +1,4 @@
-"""The job's clone, and fetching what it lacks. No setting comes from the checked tree."""
+"""Run git in the job's clone, and fetch what it lacks. No setting comes from the checked tree."""
 
 import os
 import subprocess
@@ -34,6 +34,8 @@ def _find_root(path: str) -> Path | None:
 
 
 class Checkout:
+    """The clone that actions/checkout made, which may be shallow or partial."""
+
     def __init__(self, path: str) -> None:
         if not (root := _find_root(path)):
             raise LoadlintError(f"`{path}` is in no git checkout. Run actions/checkout first.")
@@ -42,7 +44,7 @@ class Checkout:
         self._environment = dict(os.environ)
 
     def keeps_path_inside(self, commit: str) -> bool:
-        """Follow the path's links on disk, and in the commit, which need not be on disk."""
+        """Return True if the path's links stay in the checkout, both on disk and in `commit`."""
         in_commit = self.git(
             "cat-file", "--batch-check", "--follow-symlinks", feed=f"{commit}:{self._path}\n"
         )
@@ -70,7 +72,7 @@ class Checkout:
         return done.stdout.decode(errors="replace").strip()
 
     def ask(self, *args: str) -> str | None:
-        """Run a command that answers no by failing."""
+        """Return a git command's output, or None if it fails."""
         try:
             # A partial clone would fetch a missing commit by itself, with all of its history.
             return self.git(*args, GIT_NO_LAZY_FETCH="1")
@@ -87,7 +89,7 @@ class Checkout:
         raise LoadlintError("No commit is checked out. Run actions/checkout first.")
 
     def parents(self, commit: str) -> list[str]:
-        """Read them from the commit itself, since a shallow clone hides them elsewhere."""
+        """Read the parents from the commit object, since a shallow clone hides them elsewhere."""
         header = self.git("cat-file", "commit", commit).partition("\n\n")[0]
         return [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
 
@@ -119,7 +121,7 @@ class Checkout:
         return self.git("rev-parse", "--verify", "FETCH_HEAD^{commit}")
 
     def fork_point(self, one: str, other: str, history: Sequence[str] = ALL_HISTORY) -> str | None:
-        """Return where two commits part, fetching history until that shows."""
+        """Return the merge base of two commits, and fetch more history until it is found."""
         return self.deepen_until(lambda: self.ask("merge-base", one, other), [one, other], history)
 
     def deepen_until(

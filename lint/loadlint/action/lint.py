@@ -18,6 +18,8 @@ COMPARISON_BYTES = 60_000  # a comment takes 65,536 characters
 
 
 class Request(NamedTuple):
+    """What the action was asked to check."""
+
     revision: str
     base: str | None
     guard: bool
@@ -68,7 +70,7 @@ def _read_request(checkout: Checkout) -> Request:
 
 
 def _trust(checkout: Checkout, settings: Path) -> None:
-    """In a container another user owns the checkout. Trust it for this step, and nothing else."""
+    """Mark the checkout as safe for this step alone. In a container, another user owns it."""
     checkout.git("config", "--file", str(settings), "safe.directory", checkout.root.as_posix())
     os.environ["GIT_CONFIG_GLOBAL"] = str(settings)
 
@@ -82,7 +84,7 @@ def _complete(checkout: Checkout, request: Request) -> None:
         for revision in revisions:
             checkout.fetch_trees(revision)
         fetched: set[str] = set()
-        # Each round can reveal more: a link its target, and a file its imports.
+        # Each round can reveal more: the target of a link, or the imports of a file.
         while absent := _absent_blobs(checkout, request, revisions):
             if absent <= fetched:
                 raise GitError("origin did not send them")
@@ -101,7 +103,7 @@ def _absent_blobs(checkout: Checkout, request: Request, revisions: list[str]) ->
     absent = set()
     for revision in revisions:
         with open_source(checkout.root, revision=revision) as source:
-            # The config may itself be absent yet. An error that stays is reported by the real run.
+            # The config itself may not be fetched yet. The real run reports any lasting error.
             with suppress(LoadlintError):
                 check_source(
                     source,

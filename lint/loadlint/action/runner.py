@@ -1,4 +1,4 @@
-"""How a step talks to GitHub's runner."""
+"""Read a step's variables, and write its outputs and annotations."""
 
 import os
 import sys

@@ -10,7 +10,7 @@ COULD_NOT_RUN, INTERRUPTED = 2, 130
 
 
 def run() -> NoReturn:
-    """The console script."""
+    """Run the `lint` console script, and exit."""
     run_and_exit(main)
 
 

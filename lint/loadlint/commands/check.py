@@ -1,4 +1,4 @@
-"""`lint check`."""
+"""`lint check`: run the rules, write the reports, and apply or show the fixes."""
 
 import os
 from argparse import ArgumentTypeError, Namespace
@@ -145,12 +145,12 @@ def _check(source: Source, options: Namespace) -> Report:
         since=options.since,
         guard=options.guard_config,
         fail_on=options.fail_on,
-        only_new=options.format in ("text", "concise") and not options.also,  # others list the old
+        only_new=options.format in ("text", "concise") and not options.also,  # others show old ones
     )
 
 
 def _adopt_hook_revisions(options: Namespace) -> None:
-    """At pre-push and under --from-ref, the index is not what pre-commit was asked about."""
+    """Check the commits that pre-commit names at pre-push or under --from-ref, not the index."""
     start = os.environ.get("PRE_COMMIT_FROM_REF")
     # A push whose whole history is new to the remote has no range, only its branch.
     end = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
@@ -201,7 +201,7 @@ FORMATS: dict[str, Callable[[Report, Style, bool], str]] = {
 
 
 def _in_hook() -> bool:
-    """git sets the first variable for its hooks, and pre-commit and prek set the second."""
+    """Return True in a hook. git sets the first variable; pre-commit and prek set the second."""
     return "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
 
 

@@ -1,4 +1,4 @@
-"""`lint compare`."""
+"""`lint compare`: show how a change alters the text that each agent receives."""
 
 from argparse import Namespace
 
@@ -44,7 +44,7 @@ def _run_on(source: Source, options: Namespace) -> None:
     untracked = repository.lister.start_listing_untracked(source.tree) if staged else None
     after = open_project(source, options.agent, options.config)
     tree, differs = repository.compare(source.tree, source.commit, base)
-    # The config says what to assume about the agents, so today's holds for both trees.
+    # The config says what to assume about the agents, so the new one applies to both trees.
     before = after.with_tree(tree) if differs else after
     agents = [agent for agent in all_agents() if agent in after.agents or agent in before.agents]
     changes = list(compare(before, after, agents, with_skills=True)) if differs else []

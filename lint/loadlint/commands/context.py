@@ -1,4 +1,4 @@
-"""`lint context`."""
+"""`lint context`: show what each agent loads when it is launched in a folder."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`lint explain`."""
+"""`lint explain`: print a rule's page, or list the rules."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`--fix` and `--diff`."""
+"""Prepare the safe fixes for `--fix` and `--diff`, and tell the user what became of each."""
 
 import os
 import shlex
@@ -16,6 +16,8 @@ from loadlint.text.phrases import and_list
 
 
 class Repair(NamedTuple):
+    """The chosen fixes, and the changes that they make to the work tree."""
+
     root: str
     choice: ChosenFixes
     personal: list[str]  # files for the user to untrack
@@ -76,10 +78,10 @@ def _from_here(root: str, path: str) -> str:
     full = os.path.join(root, path)
     try:
         return os.path.relpath(full).replace(os.sep, "/")
-    except ValueError:  # Windows has no way from one drive to another
+    except ValueError:  # Windows has no relative path from one drive to another
         return full
 
 
 def _repeats_last_lines(old: bytes, new: bytes) -> bool:
-    """A deeper .gitignore can undo a line, and a second copy would not help."""
+    """Return True if `new` adds no line. If a deeper .gitignore undoes one, a repeat is no help."""
     return set(new.splitlines()) <= set(old.splitlines())

@@ -1,4 +1,4 @@
-"""`lint lsp`."""
+"""`lint lsp`: start the language server."""
 
 import os
 import shlex
@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
     from loadlint.lsp.protocol import serve
     from loadlint.lsp.session import Options
 
-    # An editor that git started inherits these, and they would stand for every project in it.
+    # An editor that git started inherits these, and they would apply to every open project.
     for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
         os.environ.pop(name, None)
     config = options.config and os.path.abspath(options.config)

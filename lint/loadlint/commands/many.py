@@ -1,4 +1,4 @@
-"""`lint check A B C`, where the paths lie in several repositories."""
+"""Run `lint check A B C` in parallel, where the paths lie in several repositories."""
 
 import os
 import sys
@@ -18,14 +18,14 @@ from loadlint.report.findings.many import RepositoryResult
 from loadlint.report.findings.text import visible
 from loadlint.report.style import Style
 
-# Gives a report and the lines for stderr, while the repository is open.
+# Gives a report and the lines for stderr, and keeps the repository open meanwhile.
 Check = Callable[[Namespace], AbstractContextManager[tuple[Report, list[str]]]]
 Job = tuple[str, list[str]]  # a repository's name, and the paths that were given in it
 MOST_WORKERS = 32
 
 
 def run(check: Check, projects: dict[str, list[str]], options: Namespace) -> int:
-    """`projects` maps each one's folder to the paths that were given in it."""
+    """Check each project. `projects` maps its folder to the paths that were given in it."""
     targets = [(options.format, options.output), *options.also]
     if options.fix or options.diff or any(kind not in many.FORMATS for kind, _ in targets):
         raise LoadlintError(

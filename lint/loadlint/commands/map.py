@@ -1,4 +1,4 @@
-"""`lint map`."""
+"""`lint map`: show which agents load each instruction file."""
 
 from argparse import Namespace
 

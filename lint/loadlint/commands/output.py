@@ -1,4 +1,4 @@
-"""Writing to the terminal, a pipe or a file."""
+"""Write to the terminal, a pipe or a file."""
 
 import os
 import sys
@@ -26,7 +26,7 @@ def write(text: str, destination: str | None = None) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has seen enough. The exit code still tells the verdict.
+        # The reader closed the pipe, as `head` does. The exit code still gives the result.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -38,6 +38,8 @@ exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not run
 
 
 class Parser(argparse.ArgumentParser):
+    """An argument parser that knows the shared flags, and raises `LoadlintError` on bad usage."""
+
     def __init__(self, command: str, description: str, epilog: str = "") -> None:
         layout = partial(argparse.RawDescriptionHelpFormatter, width=80)
         name = f"lint {command}".strip()
@@ -77,7 +79,7 @@ class Parser(argparse.ArgumentParser):
                 f"--{kind}", dest="source", action="store_const", const=kind, help=text
             )
         source.add_argument("--rev", metavar="REV", help="read a commit")
-        # A check reads the staged tree only where there is one.
+        # None means the staged tree in a git repository, and the disk elsewhere.
         self.set_defaults(source=None if default_source == "staged" else default_source)
 
 

@@ -1,4 +1,4 @@
-"""Tune the process for one short run. The Python functions do none of this."""
+"""Tune the process for one short run. The Python API does none of this."""
 
 import gc
 import io

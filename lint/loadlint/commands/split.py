@@ -1,4 +1,4 @@
-"""`lint split`."""
+"""`lint split`: shorten files that are too long, by moving sections to linked pages."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -78,7 +78,7 @@ def run(options: Namespace) -> int:
 
 
 def _files(source: Source, project: Project, options: Namespace) -> list[str]:
-    """A folder stands for the instruction files in it, and the root for all."""
+    """Return the instruction files at or below the given paths. An empty list means all."""
     found = []
     for given in options.paths:
         node = source.tree.look(source.project_path(given))

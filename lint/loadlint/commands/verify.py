@@ -1,4 +1,4 @@
-"""`lint verify`."""
+"""`lint verify`: run the installed agents, and compare what they send with their models."""
 
 import os
 import signal
@@ -100,7 +100,7 @@ def _note(text: str) -> None:
 
 @contextmanager
 def _progress(text: str) -> Iterator[None]:
-    """On a terminal, the result takes this line's place."""
+    """Show a line of progress. On a terminal, erase it afterwards."""
     on_terminal = sys.stderr.isatty()
     print(text, end="" if on_terminal else "\n", file=sys.stderr, flush=True)
     try:

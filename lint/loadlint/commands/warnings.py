@@ -1,4 +1,4 @@
-"""What a check cannot report as findings, since it holds for this one checkout."""
+"""Warnings that hold only for this checkout, such as unstaged edits, and so are not findings."""
 
 import os
 from collections.abc import Iterable, Iterator

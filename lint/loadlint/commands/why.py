@@ -1,4 +1,4 @@
-"""`lint why`."""
+"""`lint why`: say whether a file or a line reaches each agent, and if not, why."""
 
 import os
 import re
@@ -55,7 +55,7 @@ def run(options: Namespace) -> int:
 
 
 def _split(place: str) -> tuple[str, int | None]:
-    """A column may follow, so that a finding's place can be pasted."""
+    """Split `FILE:LINE`. A column may follow, so that a finding's place can be pasted."""
     found = re.fullmatch(r"(.+?):([0-9]{1,18})(?::[0-9]+)?:?", place)
     return (found[1], int(found[2])) if found and not os.path.lexists(place) else (place, None)
 

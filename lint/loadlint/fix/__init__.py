@@ -1,1 +1,1 @@
-"""Edits that are proven on the models before they are made."""
+"""Plan edits, and try them on the models before they are made."""

@@ -18,13 +18,15 @@ Obstacle = Callable[[Edit], str | None]
 
 
 class ChosenFixes(NamedTuple):
+    """The accepted fixes, the refused ones with the reasons, and the project after the accepted."""
+
     accepted: list[Fix]  # in the order to apply them
     refused: dict[Fix, str]
     result: Preview
 
 
 def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
-    """Go round until nothing more is accepted, since one fix may open the way for another."""
+    """Choose the safe fixes. Repeat until none is added, since one fix may enable another."""
     choice = ChosenFixes([], {}, Preview(report.project, report.rules))
     asked = {finding.problem.fix for finding in report.findings if finding.new}
     settled = set(_offers(choice.result)) - asked
@@ -42,7 +44,7 @@ def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
             elif taken.isdisjoint(paths_of(fix)):
                 taken.update(paths_of(fix))
                 offered[fix] = offer
-        # These go apart from the rest, because they may bring no text at all.
+        # Fixes of invisible characters are tried apart, since they must bring an agent no new text.
         unseen = {fix for fix in offered if all(is_invisible(state, edit) for edit in fix.edits)}
         choice = accept(choice, [fix for fix in offered if fix in unseen])
         choice = accept(choice, [fix for fix in offered if fix not in unseen])
@@ -60,7 +62,7 @@ def _first(obstacle: Obstacle, fix: Fix) -> str | None:
 
 
 def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:
-    """Try the fixes together. Refuse those that a harm points at; halve the rest if none is."""
+    """Try the fixes together, and refuse those that do harm. Bisect if the culprit is unclear."""
     if not fixes:
         return choice
     edits = [edit for fix in fixes for edit in fix.edits]

@@ -1,4 +1,4 @@
-"""Which files a fix may touch, whatever rule offers it, and what else it then has to change."""
+"""Decide which files a fix may touch, and which links must change with it."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -15,6 +15,8 @@ from loadlint.text.phrases import and_list
 
 
 class Guards:
+    """The checks that every fix must pass, whichever rule offers it."""
+
     def __init__(self, project: Project) -> None:
         self._project, self._tree = project, project.tree
 
@@ -55,7 +57,7 @@ class Guards:
         return path in self._covered
 
     def completed(self, fix: Fix) -> Fix:
-        """Let the symbolic links to a renamed file follow it."""
+        """Return the fix with edits that point the symbolic links at each file that it renames."""
         following = [
             Edit(link.path, link=relative(edit.path, parent(link.path)))
             for edit in fix.edits

@@ -1,4 +1,4 @@
-"""The links that lead to a file, which an edit to it must not break."""
+"""Find the links that lead to a file, which an edit to it must not break."""
 
 from collections import defaultdict
 from collections.abc import Iterator

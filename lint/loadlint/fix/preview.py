@@ -23,6 +23,8 @@ TOLERATED_REPEATS = 1 / 3
 
 
 class Harm(NamedTuple):
+    """A reason to refuse an edit."""
+
     words: str
     paths: Sequence[str]  # the files concerned, by which the edit to blame is found
 
@@ -50,7 +52,7 @@ class Preview:
 
     @cached_property
     def in_use(self) -> set[str]:
-        """`--agent` narrows the check, but an edit reaches the others too."""
+        """Return the names of the agents in use, even those that `--agent` leaves unchecked."""
         shown = filter(self.project.inventory.shows_use_of, all_agents())
         named = self.project.config.agents or ()
         return {*named, *(agent.name for agent in (*self.project.agents, *shown))}
@@ -65,7 +67,7 @@ class Preview:
 
 
 def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> Iterator[Harm]:
-    """A fix may bring text that was missing. It takes none away, and widens no scope."""
+    """Yield the edits' harms. A fix may add missing text, but not lose any or widen a scope."""
     replaced: set[str] = set()
     written: set[str] = set()
     for edit in edits:
@@ -77,12 +79,12 @@ def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> It
     for change in changes(before, after):
         agent, difference = change.agent, change.difference
         for passage in difference.lost:
-            # An import says nothing itself, and what it brought is judged on its own.
+            # A lost import line is no harm in itself. The imported text is judged separately.
             if not all(re.fullmatch(r"@\S+", line) for line in passage.texts - replaced):
                 yield loss(agent, passage)
         if agent.name not in after.in_use:
             continue
-        # Two files may well share a few lines, and sibling packages, which reads bring, many.
+        # Allow a few repeats at start-up, and any after reads: sibling packages share many lines.
         is_doubled = _size(difference.doubled) > _size(difference.gained) * TOLERATED_REPEATS
         if is_doubled and change.when == "start-up":
             yield from (_repeat(after, agent, each) for each in difference.doubled)
@@ -98,7 +100,7 @@ def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> It
 
 
 def is_invisible(preview: Preview, edit: Edit) -> bool:
-    """Does the edit keep every ASCII character, and so all the markup that a reader sees?"""
+    """Return True if the edit keeps every visible ASCII character, and so all the markup."""
     old = preview.tree.look(edit.path)
     if edit.data is None or not old.is_file:
         return False
@@ -110,7 +112,7 @@ def _ascii(text: str) -> str:
 
 
 def _new_markup(before: Preview, after: Preview, paths: Sequence[str]) -> Iterator[Harm]:
-    """An invisible character may be all that keeps a line from being a comment or an import."""
+    """Yield a harm where removing an invisible character turns text into a comment or an import."""
 
     def omitted(preview: Preview, agent: Agent, path: str) -> set[str]:
         file = preview.tree.look(path)

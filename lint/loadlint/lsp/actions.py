@@ -1,4 +1,4 @@
-"""The safe fixes and `split`, as edits for the editor or, failing that, for the disk."""
+"""Turn the safe fixes and `split` into edits for the editor or, failing that, for the disk."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -23,7 +23,7 @@ Change = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.De
 
 
 def title_of(finding: Finding) -> str | None:
-    """Name the action that may end a finding. The name also finds it again after an edit."""
+    """Return the title of the action that may end a finding. The title is also the action's id."""
     if finding.rule in RULES and finding.severity != "note":
         return SPLIT
     fix = finding.problem.fix
@@ -59,7 +59,7 @@ def _refuse(reasons: Iterable[str | None]) -> None:
 
 
 def write(session: Session, edits: Sequence[Edit]) -> None:
-    """The editor cannot undo this, so it has the guards of `--fix`, and spares unsaved text."""
+    """Write edits to disk, with the guards of `--fix` as there is no undo. Refuse unsaved files."""
     tree = session.tree
     paths = (edit.moved_from or edit.path for edit in edits)
     unsaved = (p for p in paths if p in tree.buffers and tree.read(p).data != tree.saved(p).data)
@@ -71,7 +71,7 @@ def write(session: Session, edits: Sequence[Edit]) -> None:
 def for_editor(
     edits: Sequence[Edit], places: Places, versions: Mapping[str, int], operations: Iterable[str]
 ) -> list[Change] | None:
-    """Return None if the editor cannot make them. The protocol has no links and no encodings."""
+    """Convert edits for the editor, or return None if it cannot make them, as with a link."""
     changes: list[Change] = []
     texts: dict[str, bytes] = {}
     renamed: dict[str, str] = {}

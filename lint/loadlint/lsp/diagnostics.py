@@ -1,4 +1,4 @@
-"""A check's findings as diagnostics, by project path."""
+"""Turn a check's findings into the editor's diagnostics."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def _span_of(finding: Finding, places: Places) -> Span:
 
 
 def _starved(report: Report) -> Iterator[Mark]:
-    """A cut is one finding, in the file where it begins. The files behind it lose lines too."""
+    """Yield marks for the later files that a cut also drops. Its finding is only in the first."""
     project = report.project
     found = {(f.agents, f.path): f for f in report.findings if f.rule == CUT}
     for agent in project.agents if found else ():

@@ -1,4 +1,4 @@
-"""What an editor has open, the projects that this makes, and their diagnostics."""
+"""Track the editor's open folders and documents, their projects, and the diagnostics of each."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -32,6 +32,8 @@ class View(NamedTuple):
 
 
 class Editor:
+    """All that one editor has open, with a `View` of each project."""
+
     def __init__(self, options: Options) -> None:
         self._options = options
         self.encoding = "utf-16"
@@ -42,7 +44,7 @@ class Editor:
         self._refused: dict[str, str] = {}  # why a root could not be opened
 
     def update(self, *, poll: bool) -> bool:
-        """Check what needs it, and say whether anything did."""
+        """Check the projects that have changed. Return True if there were any."""
         opened = {uri: file for uri in self.documents if (file := file_of(uri))}
         roots = self._roots(opened.values())
         layout, self._layout = self._layout, (roots, set(opened))
@@ -69,7 +71,7 @@ class Editor:
             return None
 
     def _roots(self, files: Iterable[str]) -> set[str]:
-        """A loose file makes no project: its folder may be a whole home."""
+        """Return the project roots. A file outside git adds none: its folder may be a home."""
         folders = [os.path.realpath(folder) for folder in self.folders if os.path.isdir(folder)]
         roots = {find_checkout(folder) or folder for folder in folders}
         return roots | {root for file in files if (root := find_checkout(os.path.dirname(file)))}
@@ -97,7 +99,7 @@ class Editor:
         return merged
 
     def failures(self) -> Iterator[str]:
-        """Yield what leaves a whole project unchecked, or has no place to be shown at."""
+        """Yield the errors that leave a project unchecked, or that belong to no file."""
         yield from (f"cannot check {root}: {why}" for root, why in self._refused.items())
         for root, (session, *_) in self.views.items():
             if (failure := session.failure) and not (session.report and failure.path):

@@ -18,7 +18,7 @@ from loadlint.views.why import why
 
 
 def launch_of(project: Project, real: str) -> Launch | None:
-    """Return a launch in the folder that the file instructs, or None if it is no instruction."""
+    """Return a launch in the folder that the file instructs, or None if no agent reads the file."""
     inventory, agents, file = project.inventory, project.agents, Node(real, "file", real)
     declared = [each for agent in agents for each in inventory.files(agent)]
     declared += (
@@ -27,7 +27,7 @@ def launch_of(project: Project, real: str) -> Launch | None:
     folders = [c.folder for c in declared if c.file.real == file.real and inventory.counts(c)]
     if folders := folders or list(_skill_folders(project, file)):
         return Launch(min(folders, key=depth))
-    # An imported file goes with the plainest launch that meets it.
+    # For an imported file, take the launch nearest the root that meets it.
     met = [each for agent in agents for each in project.outcomes.of(agent, file)]
     starting = [each for each in met if each.delivery.when == "start-up"]
     launches = [run.launch for each in starting or met for run in each.runs]

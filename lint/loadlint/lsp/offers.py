@@ -1,4 +1,4 @@
-"""Code actions: offer them, and carry them out."""
+"""Offer code actions, and carry them out."""
 
 from functools import partial
 from typing import Any, cast
@@ -29,7 +29,7 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
         )
         for title, ended in _titles(*found, params.range).items()
     ]
-    # A proof runs every model, and some editors ask at each move of the cursor.
+    # Trying an action runs every model, and some editors ask at each move of the cursor.
     is_asked_for = context.trigger_kind == types.CodeActionTriggerKind.Invoked
     if not is_asked_for and server.supports("workspace.apply_edit"):
         return offers

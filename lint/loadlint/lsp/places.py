@@ -1,4 +1,4 @@
-"""Between the project's paths and offsets, and the editor's URIs and positions."""
+"""Convert between the project's paths and offsets, and the editor's URIs and positions."""
 
 import os
 import re
@@ -33,11 +33,13 @@ def within(root: str, file: str) -> str | None:
 
 @once
 def _line_starts(content: Content) -> list[int]:
-    """For an editor, unlike an agent, a lone CR ends a line too."""
+    """Return the offset of each line. For an editor, unlike an agent, a lone CR ends a line too."""
     return [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", content.text))]
 
 
 class Places:
+    """A converter of paths and offsets for one project."""
+
     def __init__(
         self, tree: LiveTree, spelled_root: str, opened: Mapping[str, str], encoding: str
     ) -> None:
@@ -52,7 +54,7 @@ class Places:
                     self._opened.setdefault(path, []).append(uri)
 
     def uris(self, path: str) -> list[str]:
-        """A file may be open under several names, as through a link, or under none."""
+        """Return each URI under which a file is open, as through a link, or else its plain URI."""
         return self._opened.get(path) or [Path(self._spelled_root, path).as_uri()]
 
     def real(self, path: str) -> str:
@@ -72,7 +74,7 @@ class Places:
         return types.Range(self.position(path, span.start), self.position(path, span.end))
 
     def line_span(self, path: str, line: int) -> Span:
-        """Return a line that a finding names, or else the file's last."""
+        """Return the span of a line, or of the last line if the file is shorter."""
         content = self.tree.look(path).content
         return content.line_span(min(line, content.line_of(len(content.text))))
 

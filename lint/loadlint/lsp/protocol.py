@@ -15,7 +15,7 @@ from loadlint.lsp.server import GARBAGE_WHEN_BUSY, Server
 from loadlint.lsp.session import Options
 from loadlint.project.project import Project
 
-WATCHED = "**/*.{md,mdc,json,jsonc,toml,yaml,yml}"  # only to hear sooner than the next poll
+WATCHED = "**/*.{md,mdc,json,jsonc,toml,yaml,yml}"  # polling finds these too, but later
 
 
 def serve(options: Options) -> int:
@@ -24,7 +24,7 @@ def serve(options: Options) -> int:
     for method, handler in HANDLERS.items():
         server.feature(method, OPTIONS.get(method))(handler)
     server.command(offers.APPLY)(offers.apply)
-    gc.freeze()  # spares each collection the modules
+    gc.freeze()  # so that no collection scans the loaded modules
     gc.set_threshold(2 * GARBAGE_WHEN_BUSY)  # the server collects between checks
     server.start_io()
     return 0 if server.was_shut_down else 1
@@ -80,7 +80,7 @@ def shut_down(server: Server, _: None) -> None:
 
 
 def _instructions(server: Server, uri: str) -> tuple[Project, Launch, Places, str] | None:
-    """Find a document and the launch to speak of, unless it instructs no agent."""
+    """Return a document's project, launch, places and path, or None if no agent reads it."""
     if not (found := server.find(uri)):
         return None
     (session, places, *_), path = found

@@ -1,4 +1,4 @@
-"""The connection: when to check, and what to send afterwards."""
+"""Decide when to check, and send the results to the editor."""
 
 import asyncio
 import gc
@@ -16,14 +16,14 @@ from loadlint.lsp.editor import Diagnostics, Editor, View
 from loadlint.lsp.session import Options
 from loadlint.report.escape import printable
 
-PAUSE_SECONDS = 0.01  # lets the edits that queued up during a check become one
+PAUSE_SECONDS = 0.01  # so that the edits made during a check cause only one more
 POLL_SECONDS = 1.0
-POLL_SHARE = 0.02  # of one core, which slows the polls of a large tree
+POLL_SHARE = 0.02  # of one core at most, so a large tree is polled less often
 GARBAGE_WHEN_IDLE, GARBAGE_WHEN_BUSY = 10_000, 400_000  # objects made since the last collection
 
 
 class OrderedProtocol(LanguageServerProtocol):
-    """Refuses the messages that come before `initialize` or after `shutdown`, as pygls does not."""
+    """pygls's protocol, but it refuses messages before `initialize` and after `shutdown`."""
 
     _has_started = False
 
@@ -46,6 +46,8 @@ class OrderedProtocol(LanguageServerProtocol):
 
 
 class Server(LanguageServer):
+    """The language server. It checks soon after each edit, and polls the disk when idle."""
+
     def __init__(self, options: Options) -> None:
         # pygls places a partial change wrongly after a form feed or U+2028.
         super().__init__(
@@ -111,12 +113,12 @@ class Server(LanguageServer):
         self._set_timer(self._poll_seconds, is_idle=True)
 
     def find(self, uri: str, *, poll: bool = False) -> tuple[View, str] | None:
-        """A request is answered from the text as it is now."""
+        """Return a document's view and path, after bringing the projects up to date."""
         self.check(poll=poll)
         return self.editor.find(uri)
 
     def _publish(self) -> None:
-        """An edited document is always answered, since the editor has moved its marks."""
+        """Send the changed diagnostics, and those of each edited document, as its marks moved."""
         old, self._published = self._published, self.editor.diagnostics()
         changed = {uri for uri in old | self._published if old.get(uri) != self._published.get(uri)}
         for uri in [*sorted(changed - self._edited), *sorted(self._edited)]:

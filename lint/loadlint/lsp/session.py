@@ -1,4 +1,4 @@
-"""One project while an editor has it open: its tree, and the latest check."""
+"""Keep a project's tree and its latest check while an editor has it open."""
 
 import contextlib
 import re
@@ -23,7 +23,7 @@ class Options(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """Why the check could not run as asked. A fault in the config has a place."""
+    """The reason why a check could not run as asked. A fault in the config has a path and line."""
 
     message: str
     path: str | None = None
@@ -31,6 +31,8 @@ class Failure(NamedTuple):
 
 
 class Session:
+    """One open project, which is checked again only when something that it reads has changed."""
+
     def __init__(self, root: str, options: Options) -> None:
         self.root, self._options = root, options
         self.report: Report | None = None
@@ -42,7 +44,7 @@ class Session:
 
     def _open(self) -> None:
         self._outside = Watch(self.root)  # what a check reads besides the tree
-        # Outside git, a source takes the shell's folder for the project. An editor's is arbitrary.
+        # Outside git, the current folder is taken as the project, and an editor's is arbitrary.
         with contextlib.chdir(self.root):
             self._source = open_source(self.root, "worktree")
         if not self._source.in_git:
@@ -53,7 +55,7 @@ class Session:
 
     @property
     def source(self) -> Source:
-        """Its index is watched from the first use on."""
+        """Return the source, and watch its git index from now on."""
         if self._source.in_git:
             self._outside.add(self._source.repository.index_file)
         return self._source
@@ -63,7 +65,7 @@ class Session:
         return index is not None and index.is_tracked(path)
 
     def update(self, buffers: Mapping[str, str], *, poll: bool) -> bool:
-        """Check again if anything that a check reads has changed, and say whether it had."""
+        """Check again if anything that a check reads has changed. Return True if so."""
         try:
             with as_loadlint_error():
                 self._is_stale |= self.tree.lay(buffers)
@@ -94,7 +96,7 @@ class Session:
             return open_project(self._source, agents, config)
         except LoadlintError as error:
             self.failure = self._placed(str(error))
-        # A config is broken at most keystrokes while it is typed, so the last good one stands in.
+        # A config is broken at most keystrokes while it is typed, so use the last good one.
         if not self.report:
             return None
         last = self.report.project.config._replace(file=None)

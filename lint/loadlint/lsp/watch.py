@@ -9,7 +9,7 @@ UNSETTLED_SECONDS = 2
 
 
 class Watch:
-    """Paths below a root, each with its state from just before it was last read."""
+    """A set of watched paths below a root, each with its state from before it was last read."""
 
     def __init__(self, root: str) -> None:
         self._root = root

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-# Printable by Python's account, yet drawn as nothing.
+# Python calls these printable, but they are drawn as nothing.
 _UNSEEN = re.compile("[\u034f\u115f\u1160\u3164\uffa0\ufe00-\ufe0d\U000e0100-\U000e01ef]")
 
 
@@ -29,7 +29,7 @@ def defuse(line: str) -> str:
 
 
 def without_controls(text: str) -> str:
-    """Keep text exact, but for the characters that drive a terminal."""
+    """Escape only the characters that control a terminal."""
     controls = r"[\x05\x07\x08\x0e\x0f\x1b\x80-\x84\x86-\x9f]|\r(?!\n)"
     return re.sub(controls, lambda match: ascii(match[0])[1:-1], text)
 
@@ -37,5 +37,5 @@ def without_controls(text: str) -> str:
 def markdown(text: str) -> str:
     """Turn all punctuation that could become markup, a link or a mention into entities."""
     text = re.sub(r"[][\\`*_<>&|~#@:$!]|(?<=www)\.", lambda m: f"&#{ord(m[0])};", printable(text))
-    # GitHub finds mentions and issue numbers after decoding, so a zero-width space parts them.
+    # GitHub finds mentions and issue numbers after decoding, so a zero-width space breaks them.
     return re.sub(r"(?i)&#64;|(?:&#35;|\bGH-)(?=\d)", r"\g<0>&#8203;", text)

@@ -9,6 +9,8 @@ SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 class Style(NamedTuple):
+    """Whether the output has colour, and how wide it may be."""
+
     colour: bool = False
     columns: int | None = None  # None leaves lines whole, for tools that search them
 

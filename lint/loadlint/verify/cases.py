@@ -1,4 +1,4 @@
-"""The recordings' format (docs/conformance.md): its files, and which of their lines arrived."""
+"""Write the files of a recorded case (docs/conformance.md), and find the lines that arrived."""
 
 import base64
 from pathlib import Path

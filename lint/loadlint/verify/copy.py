@@ -26,7 +26,7 @@ ABSENT = "loadlint-absent"  # where a dangling link leads, so nothing may bear t
 
 
 def instructions(project: Project) -> Files:
-    """Take every agent's files, since an update may make one read another's.
+    """Return the files to copy: those of every agent, since an update may make one read another's.
 
     A link always leads straight to a file in the copy. A link to a folder could put a harmless
     file in a place where it means something else, so it becomes a folder of links.
@@ -56,7 +56,7 @@ def _candidates(project: Project) -> Iterator[Node]:
 
 
 def _may_stand_at(path: str, file: Node) -> bool:
-    """In an agent's own folder, front matter makes a skill or a subagent, and those hold hooks."""
+    """Return True if the file is safe to copy to `path`."""
     *folders, name = path.split("/")
     fence = FENCE.match(file.content.text)
     # Some parsers run front matter that opens with the name of a language.
@@ -65,6 +65,7 @@ def _may_stand_at(path: str, file: Node) -> bool:
     first_dot = next((n for n, folder in enumerate(folders) if folder.startswith(".")), None)
     if _declared().fullmatch(name if first_dot is None else "/".join([*folders[first_dot:], name])):
         return True
+    # In an agent's own folder, front matter makes a skill or a subagent, which can hold hooks.
     return name.lower().endswith(PROSE_ENDINGS) and (first_dot is None or not fence)
 
 
@@ -106,7 +107,7 @@ def _allowed_values(agent: Agent, file: Node, copied: Container[str]) -> Iterato
 
 
 def options(project: Project, agent: Agent) -> dict[str, Any]:
-    """The agent's keys in .loadlint.yaml become its user's settings, but the project wrote them."""
+    """Return the agent's keys in .loadlint.yaml, without the paths that could leave the copy."""
     return {
         key: list(filter(_stays_inside, value)) if isinstance(value, list) else value
         for key, value in project.environment.options(agent.name).items()
@@ -114,7 +115,7 @@ def options(project: Project, agent: Agent) -> dict[str, Any]:
 
 
 def _stays_inside(value: object) -> bool:
-    """Is it a word, or a path or glob that cannot leave the folder from which it counts?"""
+    """Return True for a word, or for a path or glob that cannot leave its base folder."""
     if not isinstance(value, str):
         return False
     try:

@@ -14,7 +14,7 @@ Table = Mapping[str, Any]
 
 
 class Launcher(NamedTuple):
-    """A key with dots names a setting inside tables."""
+    """The arguments and settings that start one agent. A dotted key names a nested setting."""
 
     arguments: tuple[str, ...]
     read: tuple[str, Table] | None = None  # the tool that reads a file, and its arguments
@@ -24,7 +24,7 @@ class Launcher(NamedTuple):
     options: Mapping[str, str] = {}  # from a key in .loadlint.yaml to the user's own setting
     # The allow-list: the only project settings that `lint verify` copies.
     keys: tuple[str, ...] = ()
-    pointers: tuple[str, ...] = ()  # the like, but each names one file, from its own folder
+    pointers: tuple[str, ...] = ()  # also copied; each names a file, relative to its own folder
     needs_namespaces: bool = False  # it looks up other hosts, whatever the proxy variables say
 
 

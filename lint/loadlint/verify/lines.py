@@ -17,19 +17,21 @@ class Line(NamedTuple):
 
 
 class Mismatch(NamedTuple):
+    """Lines of one file on which the real agent and its model disagree."""
+
     path: str
     verdict: str
     lines: list[Line]
 
 
 def _plain(text: str) -> str:
-    """A line has arrived even if the agent escaped it for XML, or took out invisible characters."""
+    """Undo XML escapes and drop invisible characters, since an agent may change either."""
     visible = regex.sub(r"\p{Default_Ignorable_Code_Point}", "", text)
     return re.sub(r"&(?:amp;)*(amp|apos|quot|lt|gt);", lambda name: ENTITIES[name[1]], visible)
 
 
 def lines_of(text: str) -> list[Line]:
-    """Leave out lines of mere punctuation, with which agents also frame what they send."""
+    """Return the lines that have words. Agents add lines of mere punctuation themselves."""
     rows = enumerate(zip(text.split("\n"), _plain(text).split("\n"), strict=True), 1)
     return [Line(n, row.strip(), key.strip()) for n, (row, key) in rows if re.search(r"\w", key)]
 
@@ -41,9 +43,9 @@ def tally(text: str) -> Counter[str]:
 def differences(
     texts: Mapping[str, str], predicted: str, sent: str, own_words: Counter[str] | None
 ) -> list[Mismatch]:
-    """`own_words` counts the lines that the agent sends whatever the project holds.
+    """Compare two prompts. `own_words` counts the lines that the agent sends for any project.
 
-    While they are unknown only whole lines count, since a lost line could be a part of one of them.
+    If it is None, only whole lines count, since a lost line could occur inside one of the agent's.
     """
     files = {path: lines for path, text in texts.items() if (lines := lines_of(text))}
     expected, arrived = tally(predicted), tally(sent) - Counter(own_words)
@@ -74,7 +76,7 @@ def _joined(missing: Counter[str], framing: str) -> Counter[str]:
 
 
 def _traced(files: Mapping[str, list[Line]], odd: set[str]) -> Iterator[tuple[str, list[Line]]]:
-    """Put a line that several files share down to the file that differs most."""
+    """Yield the `odd` lines of each file. A shared line goes to the file that differs most."""
 
     def share(path: str) -> float:
         return sum(line.key in odd for line in files[path]) / len(files[path])

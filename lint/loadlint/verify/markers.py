@@ -6,7 +6,7 @@ from typing import Any
 
 from loadlint.text.content import BOM, line_ending
 
-# The lines that an agent does more with than to send them.
+# Lines that an agent may interpret: imports, comments, variables, fences and tags.
 SYNTAX = re.compile(r"@|<!--|-->|\{(?:env|file):|^\s*(?:```|~~~|---|</?\w+>\s*$)")
 FRONT_MATTER = re.compile(r"\ufeff?---\r?\n.*?^---", re.DOTALL | re.MULTILINE)
 KEYWORDS = "paths globs applyTo alwaysApply excludeAgent description name disabled enabled regex"
@@ -20,7 +20,7 @@ def vocabulary(paths: Iterable[str]) -> set[str]:
 
 
 def marked(text: str, size: int, tag: str, words: set[str]) -> dict[str, Any]:
-    """Each stretch of prose becomes one marker line, and more of them make up the size."""
+    """Replace each stretch of prose with a marker line, and add more markers to reach `size`."""
     if not re.search(r"\w", text):
         return {"text": text}
     eol = line_ending(text)

@@ -86,7 +86,7 @@ def _strings(value: object) -> Iterator[str]:
 
 
 class MockModel(ThreadingTCPServer):
-    """It also serves as the agent's proxy, and as that it refuses every request."""
+    """A server that plays the model. It is also the agent's proxy, and forwards nothing."""
 
     daemon_threads = True
 

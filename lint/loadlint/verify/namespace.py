@@ -21,7 +21,7 @@ def raise_loopback() -> None:
 
 
 def hide_home(home: str, program: str, folders: Sequence[str]) -> None:
-    """Lay an empty folder over the home, but for its entries that hold the program or a folder."""
+    """Mount an empty folder over the home, but keep what holds `program` or `folders`."""
     top = Path(home).resolve()
     if not top.is_dir() or top == top.parent:
         return

@@ -1,4 +1,4 @@
-"""The text of `lint verify`."""
+"""Render the verdicts of `lint verify` as text."""
 
 import json
 from collections.abc import Iterator

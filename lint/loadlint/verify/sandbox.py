@@ -1,4 +1,4 @@
-"""Runs one real agent in a process that has nothing of the user's: see `inside.py`."""
+"""Runs one real agent apart from the user's files and variables. `inside.py` is the child."""
 
 import json
 import os
@@ -27,6 +27,8 @@ class Program(NamedTuple):
 
 
 class Visit(NamedTuple):
+    """The options for one run of an agent."""
+
     folder: str = "."
     reads: Sequence[str] = ()
     trusted: str | None = "."  # the folder that the user has trusted
@@ -42,7 +44,7 @@ class ProcessResult(NamedTuple):
 
     @property
     def trouble(self) -> str:
-        """Say why the conversation did not come to its end."""
+        """Say why the conversation did not finish."""
         if self.status is None:
             return "it did not finish within the time limit"
         last_words = " ".join(self.output.split())[-200:]
@@ -51,7 +53,7 @@ class ProcessResult(NamedTuple):
 
 @cache
 def isolation(search_path: str) -> list[str]:
-    """Return the command that cuts a program off, or nothing where the system allows none."""
+    """Return the command prefix that isolates a program, or [] if the system forbids namespaces."""
     unshare = shutil.which("unshare", path=search_path)
     if not unshare:
         return []
@@ -71,13 +73,13 @@ def version_of(program: Program) -> str:
 
 
 def run(program: Program, scratch: Path, visit: Visit) -> ProcessResult:
-    """The agent starts below `scratch/repo`, and its home is `scratch/home`."""
+    """Run the agent once. It starts below `scratch/repo`, and its home is `scratch/home`."""
     for name in ("home", "tmp"):
         (scratch / name).mkdir(exist_ok=True)
     prefix = isolation(program.search_path)
     job = [program, visit, str(Path.home()) if prefix else None]
     modules = [folder for folder in sys.path if os.path.isabs(folder)]
-    # Leaving the block closes the helper's input and waits, on which it ends the agent.
+    # Leaving the block closes the helper's input and waits. The helper then ends the agent.
     # Its own session keeps Ctrl-C from killing it before that.
     with subprocess.Popen(
         [*prefix, sys.executable, "-I", "-c", ENTRY, *modules],

@@ -17,7 +17,7 @@ def parse(path: str, content: Content) -> Parsed:
 
 
 def dump(path: str, table: Mapping[str, Any]) -> str:
-    """YAML readers take JSON."""
+    """Return a table as TOML or JSON. JSON also serves for a YAML file."""
     return tomlkit.dumps(table) if path.endswith(".toml") else json.dumps(table)
 
 

@@ -1,4 +1,4 @@
-"""Tries one installed agent on a copy of the project, and compares it with its model."""
+"""Runs one installed agent on a copy of the project, and compares it with its model."""
 
 import tempfile
 from collections import Counter
@@ -26,6 +26,8 @@ EMPTY_REPOSITORY = {".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "",
 
 
 class Verdict(NamedTuple):
+    """The result of comparing one real agent with its model."""
+
     version: str
     modelled: str  # the version that the prediction is for
     files: int  # how many the model predicts to arrive
@@ -37,6 +39,8 @@ class Verdict(NamedTuple):
 
 
 class Capture(NamedTuple):
+    """What the model predicted and what the agent sent in one run, with the text of each file."""
+
     plan: Plan
     sent: str
     texts: dict[str, str]
@@ -46,6 +50,8 @@ class Capture(NamedTuple):
 
 
 class AgentRun:
+    """One comparison of an installed agent with its model, for one launch."""
+
     def __init__(
         self, project: Project, agent: Agent, program: sandbox.Program, launch: Launch
     ) -> None:
@@ -77,7 +83,7 @@ class AgentRun:
         return sorted(below, key=lambda folder: folder.count("/"))[:MOST_READS]
 
     def _stand_in_for(self, path: str) -> str:
-        """A read that returns instructions would look like a delivery, so read beside them."""
+        """Return a path to read. Reading an instruction file would look like loading it."""
         is_taken = path.endswith("/") or path in self.instructions or path in self.settings
         return join(parent(path), PROBE) if is_taken else path
 
@@ -169,7 +175,7 @@ class AgentRun:
             "config": {self.agent.name: self.options} if self.options else {},
             "files": self._with_surroundings(files),
         }
-        # Recordings assume trust, but for Codex, whose cases spell it out.
+        # Recordings assume that the folder is trusted, except that Codex's cases must say so.
         if self.trusted and (trust := LAUNCHERS[self.agent.name].trust.get(CODEX_TRUST)):
             case["home"] = {CODEX_TRUST: {"text": tables.dump(CODEX_TRUST, trust)}}
         case["observed"] = cases.observe(case, control.sent)
@@ -178,7 +184,7 @@ class AgentRun:
         return case | {"repeated": repeated} if repeated else case
 
     def _refuse_strangers(self, scratch: Path) -> None:
-        """Some agents walk up to the root of the file system, and would obey what they meet."""
+        """Raise if the agent could find a file above the copy, since some search up to `/`."""
         names = {".env", *(pattern.partition("/")[0] for pattern in self.agent.patterns)}
         names |= set() if self.in_git else {".git"}
         for place in (folder / name for folder in scratch.parents for name in sorted(names)):

@@ -1,4 +1,4 @@
-"""`lint init`."""
+"""`lint init`: write the config and add the commit hook."""
 
 from loadlint.commands.init.command import EXAMPLES, add_flags, run
 

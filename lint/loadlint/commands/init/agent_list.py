@@ -1,4 +1,4 @@
-"""The `agents:` list of `.loadlint.yaml`."""
+"""Choose the agents for the `agents:` list of `.loadlint.yaml`, and add that list."""
 
 import shutil
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def choose(today: Sequence[Report], given: Sequence[str]) -> dict[str, str]:
             shown[agent.name] = "in the repository"
         elif any(map(shutil.which, agent.programs)):
             shown[agent.name] = "on PATH"
-    # Whom `lint` holds to account by default stays, if the list would be empty or end an error.
+    # Keep an assumed agent if the list would otherwise be empty, or would hide one of its errors.
     assumed = [agent.name for agent in all_agents() if agent.assumed == "error"]
     errors = (error for report in today for error in _errors(report))
     hurt = {name for each in errors if shown.keys().isdisjoint(each.agents) for name in each.agents}
@@ -48,7 +48,7 @@ def choose(today: Sequence[Report], given: Sequence[str]) -> dict[str, str]:
 def add(
     setup: Setup, path: str, chosen: dict[str, str], today: Report, then: Report, *, is_given: bool
 ) -> Report:
-    """Plan the list. Return `then`, the report with it, or `today` if the config stays as it is."""
+    """Plan to add the list. Return the report that will hold: `then` if it is added, or `today`."""
     names = list(chosen)
     line = f"agents: [{', '.join(names)}]\n"
     settings = setup.settings(path)

@@ -1,4 +1,4 @@
-"""`lint init`."""
+"""The flags of `lint init`, its steps, and the summary that it prints."""
 
 import shlex
 import textwrap
@@ -88,7 +88,7 @@ def run(options: Namespace) -> int:
 
 
 def _manager_in_use(setup: Setup) -> str:
-    """What git runs in this clone counts first, then what the team has committed."""
+    """Guess the hook manager: first from the installed hooks, then from the committed files."""
     signs = (
         ("lefthook", lefthook.is_installed(setup)),
         ("husky", scripts.installed_husky(setup)),

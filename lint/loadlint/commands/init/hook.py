@@ -1,7 +1,7 @@
 """How a hook starts loadlint.
 
 The team's files name no path of this machine. They try PATH, and then a launcher in the clone's git
-folder, which serves when the environment is not active or was only borrowed by uvx.
+folder, which is needed when the environment is not active or is a temporary one of uvx.
 """
 
 import os
@@ -28,6 +28,8 @@ FETCH = """\
 
 
 class Hook(NamedTuple):
+    """The command that the commit hook runs."""
+
     origin: Origin | None
     only_new: bool
     flags: list[str]
@@ -55,7 +57,7 @@ class Hook(NamedTuple):
 
     def add_launcher(self, setup: Setup) -> None:
         fetch = ""
-        # A tag above the environment marks a cache, which uvx or `pipx run` may clear at any time.
+        # An environment below a CACHEDIR.TAG is in a cache, which uvx or `pipx run` may clear.
         if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
             uv, requirement = os.environ.get("UV") or shutil.which("uv"), installed_requirement()
             if uv and requirement:

@@ -21,7 +21,7 @@ UNUSUAL = "its layout is unusual"
 
 
 class UnsureError(Exception):
-    """The file is sound, but an edit might harm it. The message says why."""
+    """A valid file cannot be edited safely. The message says why."""
 
 
 def load(path: str, text: str) -> Table:
@@ -58,7 +58,7 @@ def spelled(path: str, addition: Table) -> str:
 
 
 def inserted(path: str, text: str, addition: Table) -> str:
-    """Return the text with the addition, after checking that it means just that."""
+    """Return the text with the addition, after checking that no other setting has changed."""
     expected = _merged(load(path, text), addition)
     try:
         if path.endswith(".toml"):
@@ -108,7 +108,7 @@ def _into_toml(text: str, addition: Table) -> str:
 def _into_yaml(text: str, key: str, value: Any) -> str:
     """Splice text in where the parser's marks point. A whole dump would respace the file."""
     if parse_yaml(text).error:
-        raise UnsureError("it has comments or spacing that an edit could lose")  # JSON alone
+        raise UnsureError("it has comments or spacing that an edit could lose")  # only in JSON
     node = YAML(typ="safe", pure=True).compose(text)
     new: Any = {key: value}
     if node is None or isinstance(node, ScalarNode):
@@ -145,7 +145,7 @@ def _into_yaml(text: str, key: str, value: Any) -> str:
 
 
 def _into_flow(text: str, node: Any, new: Any) -> str:
-    """JSON is valid wherever YAML has brackets."""
+    """Add items to a list or table in brackets. They are written as JSON, which is valid YAML."""
     items = json.dumps(new)[1:-1]
     if not node.value:
         place = node.end_mark.index - 1
@@ -155,7 +155,7 @@ def _into_flow(text: str, node: Any, new: Any) -> str:
 
 
 def _end_of_block(text: str, node: Any, column: int) -> int:
-    """The mark lies past the blank lines and comments that lead to the next key."""
+    """Return where a block ends, without the blank lines and comments before the next key."""
     lines = io.StringIO(text[: node.end_mark.index]).readlines()
     while re.fullmatch(rf"\s*| {{0,{column}}}#.*\s*", lines[-1]):
         lines.pop()

@@ -1,4 +1,4 @@
-"""lefthook."""
+"""Add loadlint to lefthook's config."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ FILES = [
     for ending in ("yml", "yaml", "json", "jsonc", "toml")
     for stem in ("lefthook", ".lefthook", ".config/lefthook")
 ]
-CONDITIONS = ("only", "skip")  # on a stage, they bind all that it runs
+CONDITIONS = ("only", "skip")  # on a stage, these apply to all of its jobs
 SCRIPT = "loadlint"
 
 
@@ -65,7 +65,7 @@ def join(setup: Setup, hook: Hook) -> None:
 
 
 def _jobs(section: object) -> Iterator[Table]:
-    """Yield all that a stage or a group runs, in the form that `jobs` has."""
+    """Yield each script, command and job of a stage or a group, as an entry of `jobs`."""
     if not isinstance(section, dict):
         return
     named, commands, jobs = (section.get(key) for key in ("scripts", "commands", "jobs"))

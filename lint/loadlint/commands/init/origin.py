@@ -1,4 +1,4 @@
-"""Where this copy of loadlint came from, and so where a teammate can get one."""
+"""Find where this copy of loadlint came from, so that a teammate can install the same."""
 
 import json
 import os
@@ -13,6 +13,8 @@ ADDRESS = re.compile(r"([\w+.-]+://)?(?:([^/]*)@)?([^@?#]+)")
 
 
 class Origin(NamedTuple):
+    """A git address and revision from which loadlint can be installed."""
+
     url: str
     revision: str
 
@@ -68,7 +70,7 @@ def _without_secrets(origin: Origin) -> Origin | None:
 
 
 def installed_requirement() -> str | None:
-    """Return what installs this copy again. Never the bare name: on PyPI, anyone could take it."""
+    """Return a requirement for this copy. Never the bare name, which anyone could take on PyPI."""
     if origin := installed_origin():
         return f"git+{origin.url}@{origin.revision}"
     record = _install_record()
@@ -76,6 +78,6 @@ def installed_requirement() -> str | None:
 
 
 def _install_record() -> dict[str, Any]:
-    """pip and uv record the address that a package came from."""
+    """Return pip's or uv's record of where the package came from."""
     installed = next(iter(metadata.distributions(name="loadlint")), None)
     return dict(json.loads((installed and installed.read_text("direct_url.json")) or "{}"))

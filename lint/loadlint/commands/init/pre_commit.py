@@ -1,4 +1,4 @@
-"""pre-commit, and prek, which reads the same settings."""
+"""Add loadlint to the config of pre-commit, or of prek, which reads the same settings."""
 
 import re
 import shlex
@@ -48,7 +48,7 @@ def join(setup: Setup, hook: Hook, program: str | None = None) -> None:
             setup.notes.append(f"pre-commit.ci cannot run it: list {hook.id} under `ci: skip`.")
     setup.add_settings(path, addition)
 
-    # A stage that is new to the manager would start the team's other hooks too, so git runs it.
+    # Installing a new stage would start the team's other hooks too, so it gets a plain git hook.
     types = _words(path, settings | addition, TYPES_KEY) or ["pre-commit"]
     absent = [stage for stage in STAGES if not installed_program(setup, stage)]
     direct = [stage for stage in absent if stage not in types and setup.git_folder.is_dir()]

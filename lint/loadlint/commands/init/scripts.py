@@ -1,4 +1,4 @@
-"""Hooks that are shell scripts: husky's, and git's own."""
+"""Add loadlint to hooks that are shell scripts: husky's, and git's own."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What `init` will write and say. It is gathered first, so a bad file stops every write."""
+"""Collect what `init` will write and say before any write, so that a bad file stops them all."""
 
 import os
 import re
@@ -21,13 +21,15 @@ STAGES = ("pre-commit", "pre-merge-commit")  # a merge without conflicts runs on
 
 
 class ByHand(NamedTuple):
+    """Lines that the user must add to a file, because `init` cannot do so safely."""
+
     path: str
     reason: str
     lines: str
 
 
 class Setup:
-    """Paths count from the root, or are absolute."""
+    """The changes and messages that `init` has planned. Paths are from the root, or absolute."""
 
     def __init__(self, source: Source) -> None:
         self.root = Path(source.tree.root)
@@ -53,7 +55,7 @@ class Setup:
         return os.path.lexists(self.root / path)
 
     def is_shared(self, path: str | Path) -> bool:
-        """Is the path in the work tree, where teammates get it too?"""
+        """Return True if the path is in the work tree, where teammates get it too."""
         full = self.root / path
         return full.is_relative_to(self.root) and not full.is_relative_to(self.git_folder)
 
@@ -91,7 +93,7 @@ class Setup:
     def edit(
         self, path: str, change: Callable[[str], str], lines: str, mode: int | None = None
     ) -> None:
-        """Plan a change to a file's text, or else ask for `lines`. `mode` is for a new file."""
+        """Plan a change, or if unsafe ask the user to add `lines`. `mode` is for a new file."""
         try:
             old = self._stored(path)
             data = _changed(old.data if old else b"", change)
@@ -118,7 +120,7 @@ class Setup:
 
 
 def _changed(data: bytes, change: Callable[[str], str]) -> bytes:
-    """Show `change` plain lines, and give the result the file's own BOM and line ending."""
+    """Apply `change` to the text with LF endings and no BOM, and then restore the file's own."""
     text = data.decode(errors="surrogateescape")
     mark = BOM if text.startswith(BOM) else ""
     ending = "\r" if "\r" in text and "\n" not in text else line_ending(text)  # YAML allows CR

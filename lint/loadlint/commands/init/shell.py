@@ -1,6 +1,6 @@
-"""Whether shell code runs a check, or only mentions loadlint.
+"""Tell whether shell code runs a check, or only mentions loadlint.
 
-A doubt counts as a mention: a second check costs a moment, and a missing one lets faults through.
+Unclear code counts as a mention: a second check is cheap, and a missing one lets faults through.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The limits that the checked agents pass, as amounts that some files must shed."""
+"""Find the limits that are exceeded, and how much text must move to meet each."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class PassedLimit(NamedTuple):
 
 
 def excesses(preview: Preview) -> Iterator[PassedLimit]:
-    """Yield one for each launch and limit, unless the config accepts it."""
+    """Yield each limit that a launch exceeds, unless the config accepts the finding."""
     project = preview.project
     reported = {
         (finding.rule, agent, finding.path if finding.rule == CUT else ""): finding

@@ -26,10 +26,10 @@ CHARACTERS_PER_ORDER = 500  # text with orders any closer together reads as mand
 SEAMS = 100  # tried in one stretch, which bounds the work
 POINTER_SIZE, SHORT_SECTION, LONG_TEXT = 150, 800, 4000  # characters
 
-# How much a character is missed, against 1 for plain reference text.
+# The cost of moving one character, where plain reference text costs 1.
 MANDATORY, SOME_ORDERS, EVERYDAY = 25.0, 2.5, 8.0
 SHORTEST_MANDATORY = 3000  # characters. A short order is missed as much as a long one
-# Trailing blocks are a worse page than a section, by the place where they start.
+# Trailing blocks make a worse page than a section. The penalty depends on where they start.
 AT_LABEL, AT_PARAGRAPH, IN_LIST, IN_PARAGRAPH = 1.1, 1.25, 1.5, 3.0
 OF_SHORT_TEXT = 4.0
 LONG_SECTION = 0.4  # of the limit
@@ -37,6 +37,8 @@ SECTION_OVERSHOOT = 0.25  # of the limit: so much more may move to keep a sectio
 
 
 class Stretch(NamedTuple):
+    """A run of lines that could move to a page, with the cost of moving it."""
+
     # A section's body, a run of short sections with their headings, or a text's trailing blocks.
     kind: Literal["section", "run", "tail"]
     span: Span  # whole lines
@@ -48,7 +50,7 @@ class Stretch(NamedTuple):
 
 
 class _Text(NamedTuple):
-    """What stands between one heading and the next."""
+    """The text between one heading and the next."""
 
     title: str
     level: int
@@ -59,7 +61,7 @@ class _Text(NamedTuple):
 
 class Outline:
     def __init__(self, content: Content, pins: Pins, limit: int) -> None:
-        """`limit` is the tightest that the file must meet."""
+        """`limit` is the smallest limit that the file must meet."""
         self._content, self._pins, self._limit = content, pins, limit
         self._orders = [match.start() for match in re.finditer(ORDER, content.text)]
         self._texts = list(_texts(content))
@@ -170,7 +172,7 @@ class Outline:
         return Span(span.start, end)
 
     def _seams(self, text: _Text) -> Iterator[tuple[int, float, int]]:
-        """Yield where a tail may start, how rough that is, and the number of its first block."""
+        """Yield each start of a tail, the penalty for cutting there, and its first block."""
         reach = min(text.span.end - text.span.start, self._limit)  # to keep more is no use
         best: dict[int, tuple[int, float, int]] = {}
         for seam in _seams(self._content, text.blocks):
@@ -230,7 +232,7 @@ def _section_ends(texts: Sequence[_Text]) -> dict[int, int]:
 
 
 def _seams(content: Content, blocks: Sequence[Block]) -> Iterator[tuple[int, float, int]]:
-    """The first block stays, and so does whatever a line that ends in a colon announces."""
+    """Yield the places to cut: never before the first block, nor after a line ending in a colon."""
     text = content.text
     for position, block in enumerate(blocks):
         start, before = block.span.start, content.slice(blocks[position - 1].span)

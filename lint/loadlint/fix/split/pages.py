@@ -42,7 +42,7 @@ class Move(NamedTuple):
 
 
 def folder_for(tree: Snapshot, home: str) -> str | None:
-    """Return a folder that git would track, named like any that is there for this purpose."""
+    """Return a folder for pages that git would track. Prefer a name that is already in use."""
     places = ((up, name) for up in upwards(home) for name in OWN_FOLDERS)
     present = [name for up, name in places if tree.look(join(up, name)).kind == "folder"]
     for folder in (join(home, name) for name in (*present, *FOLDERS)):
@@ -54,7 +54,7 @@ def folder_for(tree: Snapshot, home: str) -> str | None:
 
 
 class Namer:
-    """Gives each page a name that is free, also where letter case does not count."""
+    """A source of unused page names, which differ by more than letter case."""
 
     def __init__(self, tree: Snapshot) -> None:
         self._tree = tree
@@ -111,7 +111,7 @@ def href(target: str, source: str) -> str:
 
 
 def link(target: str, source: str) -> str:
-    """The words are the path from the root, since an agent may not know which file it reads."""
+    """Return a link whose text is the path from the root, as an agent may not know where it is."""
     words = re.sub(r"[][\\*]|(?<![^\W_])_", r"\\\g<0>", target)
     return f"[{words}]({href(target, source)})"
 

@@ -1,4 +1,4 @@
-"""What must stay in a file, and what may only leave it together."""
+"""Find the text that must stay in a file, and the pairs of tags that may only move together."""
 
 import re
 from bisect import bisect_left
@@ -55,7 +55,7 @@ def _paired_tags(content: Content) -> Iterator[tuple[int, int]]:
 
 
 def _generated(content: Content) -> Iterator[Span]:
-    """A tool rewrites what stands between its markers, and would bring moved text back."""
+    """Yield the text between a generator's markers. The tool would bring moved text back."""
     starts = []
     for marker in _outside_code(MARKER, content):
         if marker[1]:
@@ -65,7 +65,7 @@ def _generated(content: Content) -> Iterator[Span]:
 
 
 def imports_in(project: Project, file: Node) -> Iterator[Span]:
-    """Yield what any agent takes for an import, but for stray words such as `@types/node`."""
+    """Yield what any agent takes for an import, except mere words such as `@types/node`."""
     content = file.content
     syntaxes = [agent.loader.imports for agent in all_agents()]
     syntaxes += (each.includes for agent in all_agents() for each in agent.loader.files)
@@ -77,7 +77,7 @@ def imports_in(project: Project, file: Node) -> Iterator[Span]:
 
 
 def linked_headings(content: Content, anchors: set[str]) -> Iterator[Span]:
-    """Other files link to these, and are not ours to edit."""
+    """Yield the headings that other files link to. They stay, since those files are not edited."""
     headings = markdown.headings(content)
     for heading, anchor in zip(headings, markdown.anchors(h.title for h in headings), strict=True):
         if anchor in anchors:

@@ -1,4 +1,4 @@
-"""Plan the moves for every launch at once, and prove them on the models and the rules."""
+"""Plan the moves for every launch at once, and try them on the models and the rules."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,6 +22,8 @@ ROUNDS = 10  # each one corrects the sizes by the models, or gives up the files 
 
 
 class Split(NamedTuple):
+    """A planned split: its edits, and the findings that would remain."""
+
     files: list[Shortened]
     edits: tuple[Edit, ...]  # the pages come first
     remaining: list[Finding]
@@ -32,7 +34,7 @@ class Split(NamedTuple):
 def plan_split(
     project: Project, rules: Sequence[Rule], files: Sequence[str] = (), sections: Sequence[str] = ()
 ) -> Split:
-    """`files` are the only ones to edit, and `sections` the only ones to move."""
+    """Plan a split. If given, `files` are the only ones to edit and `sections` to move."""
     return _Planner(Preview(project, rules), files, rules).plan(sections)
 
 
@@ -46,7 +48,7 @@ class _Planner:
         self._menu = cache(self._menu_of)
 
     def _excesses_in(self, preview: Preview) -> list[PassedLimit]:
-        """Return those in which a file that may be edited has a share."""
+        """Return the exceeded limits to which an editable file contributes."""
         found = []
         for excess in excesses(preview):
             files = tuple(map(self._sources.original, excess.need.files))
@@ -97,7 +99,7 @@ class _Planner:
         return menu(source.priced(), source.file.content.size, launches)
 
     def _named(self, titles: Sequence[str]) -> dict[str, list[Stretch]]:
-        """Look in the files that were given, or else in those that are too long, or else in all."""
+        """Find sections by title: in the given files, else in those too long, else in all."""
         too_long = {path for each in self._excesses for path in each.need.files}
         everything = {self._sources.original(file.real) for file in self._before.project.texts}
         paths = sorted(self._only or too_long or everything)
@@ -113,7 +115,7 @@ class _Planner:
         return [each.shorten(self._before.tree, chosen[each.file.real], namer) for each in sources]
 
     def _harms(self, after: Preview, files: list[Shortened]) -> Iterator[Harm]:
-        """Only the edited files may lose lines, but for a cut that remains and so shifts."""
+        """Yield the harms of a split. Moved lines and a cut that only shifts do not count."""
         pages = {page.path for each in files for page in each.pages}
         for change in safety.changes(self._before, after):
             agent, difference = change.agent, change.difference
@@ -132,7 +134,7 @@ def _edits(files: Sequence[Shortened]) -> tuple[Edit, ...]:
 
 
 def _blame(files: Sequence[Shortened], harms: Iterable[Harm]) -> dict[str, str]:
-    """Map the files to give up to the reason. A harm that names none of them takes all."""
+    """Map each file whose split does harm to the reason. If no harm names a file, blame all."""
     owners = {edit.path: each.file.real for each in files for edit in _edits([each])}
     blamed: dict[str, str] = {}
     unexplained = None

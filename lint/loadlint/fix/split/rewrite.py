@@ -64,7 +64,7 @@ class _Rewriter:
         return self._with_definitions(text, self._path)
 
     def _promotions(self, move: Move) -> Iterator[tuple[Span, str]]:
-        """A section's heading becomes its page's title, so those below it rise with it."""
+        """Yield the edits that promote subheadings, since their section becomes a page's title."""
         span, rise = move.stretch.span, max(move.stretch.level - 1, 0)
         first, last = (bisect_left(self._headings, at, key=lambda b: b.span.start) for at in span)
         for block in self._headings[first:last]:
@@ -107,7 +107,7 @@ class _Rewriter:
         return moved + ("/" if name.endswith("/") else "") + written[len(name) :]
 
     def _start_of(self, name: str) -> str:
-        """Return the folder that a link counts from. Many are written from a folder above."""
+        """Return the folder that a link is relative to. Many are written from a folder above."""
         own = parent(self._path)
         for folder in upwards(own):
             if (path := locate(folder, name)) and self._tree.look(path).exists:

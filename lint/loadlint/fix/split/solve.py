@@ -27,7 +27,7 @@ class Saving(NamedTuple):
 
 
 class Option(NamedTuple):
-    """Some stretches of one file: the last of them, and the option that holds the others."""
+    """A choice of stretches in one file, as a linked list: the last one, and the earlier choice."""
 
     saving: Saving = Saving()
     cost: float = 0
@@ -46,7 +46,7 @@ NOTHING = Option()
 
 
 class Need(NamedTuple):
-    """Together, these files must shed this much."""
+    """An amount of text that some files must lose between them."""
 
     files: tuple[str, ...]
     unit: Unit
@@ -77,13 +77,13 @@ def menu(stretches: Iterable[tuple[Stretch, Saving]], size: int, launches: int) 
 
 
 def _for_launches(option: Option, size: int, launches: int) -> Option:
-    """A small move costs its own size. To gut a file also costs each launch that loads it."""
+    """Raise an option's cost by the share of the file that moves, and the launches that load it."""
     share = min(option.cost / size, 1)
     return option._replace(cost=FILE_COST + option.cost * (1 + launches**0.75 * share))
 
 
 def _thinned(options: list[Option], size: int) -> list[Option]:
-    """Drop each option that another beats, or all but equals, which keeps a menu short."""
+    """Drop each option that another beats or nearly equals, which keeps a menu short."""
     kept: list[Option] = []
     for option in sorted(options, key=lambda each: (-each.saving.bytes, each.cost)):
         if kept and option is not NOTHING:
@@ -134,7 +134,7 @@ class _Solver:
                 heapq.heappush(queue, (price, file))
 
     def _give_back(self) -> None:
-        """Later steps may have made part of the earlier ones needless."""
+        """Shrink each choice where later steps have made part of it needless."""
         for file in sorted(self._chosen, key=lambda file: -self._chosen[file].cost):
             short = {need: min(self._short[need], 0) for need in self._needs[file]}
             self._choose(file, self._cheapest(file, short) or self._chosen[file])
@@ -156,7 +156,7 @@ class _Solver:
             self._choose(file, NOTHING)
 
     def _cheapest(self, file: str, more: Mapping[Need, int]) -> Option | None:
-        """Return the first option that sheds so much more than the chosen one."""
+        """Return the first option that saves at least `more` beyond the chosen one."""
         now = self._chosen[file]
         for option in self._menus[file]:
             if all(_more(option, now, need.unit) >= amount for need, amount in more.items()):

@@ -1,4 +1,4 @@
-"""The files that may be shortened: what could leave each, and its edits for a choice of that."""
+"""Find the files that may be shortened, what could move out of each, and the resulting edits."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -32,6 +32,8 @@ class Shortened(NamedTuple):
 
 
 class Long(NamedTuple):
+    """A file that may be shortened."""
+
     file: Node
     outline: Outline
     folder: str  # for its pages
@@ -68,7 +70,7 @@ class Sources:
             filter(preview.guards.may_edit, self._homes), key=lambda p: (depth(p), p)
         ):
             self._copies[self._homes[path], preview.tree.look(path).content.data].append(path)
-        # To move such text would hide it from a reviewer, and part it from its finding.
+        # To move such text would hide it from a reviewer, and separate it from its finding.
         self._flagged: dict[str, list[Span]] = defaultdict(list)
         for finding in preview.findings:
             span = finding.problem.span
@@ -151,5 +153,5 @@ class Sources:
 
 
 def _as_typed(title: str) -> str:
-    """A shell would run what stands in backticks, so people leave them out."""
+    """Drop a title's case and backticks. People leave backticks out, as a shell would run them."""
     return title.replace("`", "").casefold()

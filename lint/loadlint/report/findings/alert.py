@@ -1,4 +1,4 @@
-"""What a code host keeps of a finding: one text, and a name to know it by in the next run."""
+"""The text and the fingerprint by which GitHub and GitLab track a finding between runs."""
 
 import hashlib
 from collections import Counter
@@ -14,7 +14,7 @@ def in_full(finding: Finding) -> str:
 
 
 def with_fingerprints(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
-    """No line number or size goes in. Findings that are otherwise alike are numbered in order."""
+    """Yield each finding with a hash that ignores lines and sizes. Equal ones are numbered."""
     seen: Counter[str] = Counter()
     for finding in findings:
         # Each agent cuts a file at a place of its own, and so has its own finding.

@@ -1,4 +1,4 @@
-"""GitHub shows nothing on a symbolic link, so a finding on one needs a regular file to stand on."""
+"""Move a finding from a symbolic link to a regular file, since GitHub shows nothing on a link."""
 
 from loadlint.checker.finding import Finding
 from loadlint.snapshot.base import Snapshot

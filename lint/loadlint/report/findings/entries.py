@@ -9,7 +9,7 @@ from loadlint.errors import RANK
 def _grouped(
     findings: Iterable[Finding], key: Callable[[Finding], Hashable]
 ) -> list[list[Finding]]:
-    """A finding without a key stands alone."""
+    """Group the findings by key. A finding without a key gets a group of its own."""
     found: dict[Hashable, list[Finding]] = {}
     for number, finding in enumerate(findings):
         found.setdefault(key(finding) or number, []).append(finding)

@@ -65,7 +65,7 @@ def _remarks(report: Report, shown: list[Finding]) -> Iterator[str]:
 
 
 def unguarded(report: Report) -> Iterator[str]:
-    """A clean result says little about a clone whose own config switches the scan off."""
+    """Yield a warning if the config turns security rules off, as a pass then says little."""
     if off := turned_off(report.rules, report.project.config):
         yield f"The config turns off {and_list(off)}; --isolated disregards it."
 

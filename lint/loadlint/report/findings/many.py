@@ -18,6 +18,8 @@ FORMATS = ("text", "concise", "json", "sarif")
 
 
 class RepositoryResult(NamedTuple):
+    """The outcome of checking one of several repositories."""
+
     name: str
     passed: bool = False
     totals: Mapping[Severity, int] = {}
@@ -47,7 +49,7 @@ def piece(kind: str, name: str, report: Report, style: Style, verbose: bool) -> 
 
 
 def _from_shell(name: str, finding: Finding) -> Finding:
-    """Spell the places so that a terminal can open them."""
+    """Make a finding's paths relative to the current folder, so that a terminal can open them."""
 
     def spelled(path: str) -> str:
         return posixpath.normpath(posixpath.join(name, path))

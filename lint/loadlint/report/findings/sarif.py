@@ -54,7 +54,7 @@ def render(report: Report, *, verbose: bool = False) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """sarif-om has no serialiser. `level` is always kept, or the rule's default would apply."""
+    """Serialise sarif-om objects. `level` is always kept, or the rule's default would apply."""
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if not attr.has(type(value)):
@@ -87,7 +87,7 @@ def _rule(rule: Rule) -> Any:
 
 
 def _literal(text: str) -> str:
-    """Braces would be placeholders, and brackets a link."""
+    """Escape braces and brackets, which SARIF reads as placeholders and links."""
     text = re.sub(r"[][\\]", r"\\\g<0>", printable(text))
     return text.replace("{", "{{").replace("}", "}}")
 
@@ -99,7 +99,7 @@ def _location(path: str, region: Any, **more: Any) -> Any:
 
 
 def _first_line(finding: Finding) -> Any:
-    """A pull request shows an alert only if it changed every line of the alert's region."""
+    """Return one line, since a pull request shows an alert only if it changed all of its lines."""
     end_column = finding.end_column
     if finding.end_line > finding.line:
         content = finding.problem.file.content

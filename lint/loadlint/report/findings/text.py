@@ -29,7 +29,7 @@ def headline(finding: Finding) -> str:
 def render(
     report: Report, style: Style, *, verbose: bool = False, quiet: bool = False, footer: bool = True
 ) -> str:
-    """`quiet` leaves out the summary of a clean run, as a hook should."""
+    """Return the report as text. `quiet` leaves out the summary of a clean run, for a hook."""
     shown = visible(report, verbose)
     lines = list(_unfolded(shown, style) if verbose else _entries(entries(shown), style))
     if report.silenced:
@@ -49,7 +49,7 @@ def _unfolded(findings: list[Finding], style: Style) -> Iterator[str]:
 
 
 def _entries(found: list[list[Finding]], style: Style) -> Iterator[str]:
-    """After a few of a long run of one rule, only the places are listed."""
+    """Yield the entries' lines. If a rule has many, show a few in full and the rest as places."""
     totals = Counter(_tag(entry[0]) for entry in found)
     printed: Counter[str] = Counter()
     rest: dict[str, list[Finding]] = defaultdict(list)

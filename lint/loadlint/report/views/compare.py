@@ -20,7 +20,7 @@ from loadlint.text.phrases import and_list, count, launched_in, quote, subject
 
 SHOWN = 10  # of each kind in one entry
 EVENTS = {"entered": "gains", "left": "drops", "described": "edits"}
-ROUNDING = 5  # tokens by which agents differ that only trim the same files differently
+ROUNDING = 5  # tokens; agents that trim the same files differently differ by this much
 COLOURS = {"loses": "red", "gains": "green", "edits": "cyan", "twice": "yellow"}
 
 
@@ -30,7 +30,7 @@ class _Item(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """One change, for all the agents that it befalls alike."""
+    """One change, for all the agents that it affects in the same way."""
 
     heading: str
     items: list[_Item]
@@ -54,7 +54,7 @@ def no_change(agents: Sequence[Agent], base: str, title: str) -> str:
 
 
 def as_markdown(changes: Sequence[Change]) -> str:
-    """Nothing for no change. Any number of whole lines from the top is a valid page."""
+    """Return Markdown that can be cut after any line, or "" if nothing changed."""
     lines = ["## What this changes for the agents"] if changes else []
     for entry in _entries(changes):
         lines += ["", f"**{markdown(entry.heading)}**", ""]
@@ -70,7 +70,7 @@ def _entries(changes: Sequence[Change]) -> list[_Entry]:
         alike[change.when, change.folders[0], change.difference, change.skills].append(change)
 
     def rank(group: list[Change]) -> tuple[bool, bool, list[str]]:
-        """A loss that no diff shows comes first."""
+        """Put first the losses that a diff of the files would not show."""
         first = group[0]
         reasons = [*(p.reason for p in first.difference.lost), *(s.reason for s in first.skills)]
         is_plain = not any(reasons)
@@ -80,7 +80,7 @@ def _entries(changes: Sequence[Change]) -> list[_Entry]:
 
 
 def _without_echoes(changes: Sequence[Change]) -> Iterator[Change]:
-    """Tell an agent's passage once: not again for a launch further down, nor for a read."""
+    """Report a passage once for each agent: not again for a deeper launch, nor for a read."""
     told: dict[Hashable, set[str]] = defaultdict(set)
     edited: set[tuple[str, Node]] = set()
     for change in sorted(changes, key=lambda each: each.when != "start-up"):
@@ -120,7 +120,7 @@ def _entry(group: Sequence[Change]) -> _Entry:
 
 
 def _tokens(group: Sequence[Change]) -> str:
-    """Give one figure for the agents that grow alike. Rounding is not worth another."""
+    """Describe the change in tokens. Agents that differ by one token share a figure."""
     alike: dict[int, list[Change]] = {}
     for change in group:
         growth = change.tokens_after - change.tokens_before
@@ -167,7 +167,7 @@ def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[_I
 
 
 def _relisted(skills: Sequence[SkillChange]) -> dict[str, list[str]]:
-    """Return the lines for each label. Skills with one fate share a line."""
+    """Return the lines for each label. Skills with the same change share a line."""
     alike = defaultdict(list)
     for skill in skills:
         alike[skill.event, skill.kind, skill.reason].append(skill.name)

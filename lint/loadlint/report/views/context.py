@@ -24,7 +24,7 @@ COLOURS = {
 
 
 def render_contexts(contexts: Sequence[Context], others: Sequence[str], style: Style) -> str:
-    """`others` names the agents that are not shown."""
+    """Return a block for each agent, and a note on `others`, the agents that are not shown."""
     style = style._replace(columns=COLUMNS)
     blocks = ["\n".join(_context(context, style)) for context in contexts]
     if others:
@@ -68,7 +68,7 @@ def _context(context: Context, style: Style) -> Iterator[str]:
 
 
 def _skills(context: Context, style: Style) -> Iterator[str]:
-    """Fold the skills that fare alike, since there may be hundreds."""
+    """Yield the lines on skills. Those with the same fate are grouped, as there may be hundreds."""
     if not context.skills:
         return
     kinds = Counter(skill.kind for skill in context.skills if skill.listed)

@@ -11,7 +11,7 @@ from loadlint.text.phrases import and_list, count
 from loadlint.text.width import width
 from loadlint.views.map import STATES, Overview, SkillRow
 
-LEAST_ROOM = 26  # for a path; agents that would take from it go into a further table
+LEAST_ROOM = 26  # columns kept for the path; agents that do not fit go into another table
 
 
 class Cell(NamedTuple):
