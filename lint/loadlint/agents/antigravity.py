@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from loadlint.loading.agent import Agent, Evidence
+from loadlint.loading.agent import Agent, Evidence, near_misses
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
 from loadlint.loading.imports import Imports, Mention
@@ -11,7 +11,6 @@ from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.instructions.scopes import BY_TRIGGER, TRIGGERS, plain_value, read_by_trigger
 from loadlint.loading.limits import Limit
 from loadlint.loading.plan import Delivery, When, body_of, dropped
-from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
 from loadlint.text.markdown import code, span_at
@@ -41,9 +40,8 @@ def _registered(environment: Environment, folder: str, pattern: str) -> list[Nod
     for entry in map(Parsed, entries if isinstance(entries, list) else ()):
         for path in filter(None, (locate(folder, each) for each in strings(entry.get("path")))):
             names = strings(entry.get("include_only")) or environment.children(path)
-            inner = (
-                locate(path, name) for name in names if name not in strings(entry.get("exclude"))
-            )
+            excluded = strings(entry.get("exclude"))
+            inner = (locate(path, name) for name in names if name not in excluded)
             found += environment.present("", [path, *filter(None, inner)])
     return [file for file in found if file.is_file and file.path.endswith(".md")]
 

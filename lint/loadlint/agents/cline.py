@@ -5,11 +5,10 @@ import re
 from functools import partial
 from itertools import groupby
 
-from loadlint.loading.agent import Agent, Evidence, Model
+from loadlint.loading.agent import Agent, Evidence, Model, near_misses
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
 from loadlint.loading.instructions.loader import Loader
-from loadlint.loading.instructions.scopes import without_head
 from loadlint.loading.plan import (
     Delivery,
     Launch,
@@ -20,14 +19,15 @@ from loadlint.loading.plan import (
     namesake_of,
     whole,
     withheld,
+    without_head,
 )
-from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once
 from loadlint.text.keys import Keys, parse_keys
 from loadlint.text.paths import join, name_of, parent
 from loadlint.text.settings import span_of
 
+ENDINGS = (".md", ".markdown", ".txt")
 TYPES = {
     "name": (str, "text"),
     "disabled": (bool, "true or false"),
@@ -59,15 +59,13 @@ def _read(file: Node, when: When) -> Delivery:
             return drop(key, f"`{key}` in its front matter is not {words}", remedy)
     if keys.table.get("disabled", keys.table.get("enabled") is False):
         return withheld(file, when, "setting", "its front matter switches it off")
-    return without_head(file, when, end, keys) if end else whole(file, when)
+    return without_head(file, when, end, bool(keys.table)) if end else whole(file, when)
 
 
 def _rules_in(environment: Environment, folder: str, pattern: str) -> list[Node]:
     top = join(folder, pattern.removesuffix("/*.md"))
-    names = environment.children(top)
-    return environment.present(
-        top, (n for n in names if n.lower().endswith((".md", ".markdown", ".txt")))
-    )
+    names = (name for name in environment.children(top) if name.lower().endswith(ENDINGS))
+    return environment.present(top, names)
 
 
 def _name(rule: Delivery) -> str:
@@ -85,17 +83,15 @@ def _name(rule: Delivery) -> str:
 
 def _load(environment: Environment, launch: Launch) -> Plan:
     """The last rule of a name wins, and names set the order."""
-    part = PlanSegment()
+    deliveries = []
     found = sorted(LOADER.load(environment, launch).deliveries, key=_name)
     for name, rules in groupby(found, key=_name):
         *losers, winner = rules
         for rule in losers:
             is_hidden = name and rule.spans
-            part.deliveries.append(
-                namesake_of(winner.file, rule.file, rule.when) if is_hidden else rule
-            )
-        part.deliveries.append(winner)
-    return Plan([part])
+            deliveries.append(namesake_of(winner.file, rule.file, rule.when) if is_hidden else rule)
+        deliveries.append(winner)
+    return Plan([PlanSegment(deliveries)])
 
 
 _rules = partial(File, role="rule", read=_read, find=_rules_in)

@@ -3,12 +3,11 @@
 import re
 from itertools import islice
 
-from loadlint.loading.agent import Agent, Evidence
+from loadlint.loading.agent import Agent, Evidence, near_misses
 from loadlint.loading.files import File, Search
 from loadlint.loading.instructions.loader import Loader
-from loadlint.loading.instructions.scopes import MENTION, without_head
-from loadlint.loading.plan import Delivery, Reason, When, on_request, whole
-from loadlint.loading.strays import near_misses
+from loadlint.loading.instructions.scopes import MENTION
+from loadlint.loading.plan import Delivery, Reason, When, on_request, whole, without_head
 from loadlint.snapshot.node import Node
 from loadlint.text.keys import parse_keys
 
@@ -24,10 +23,10 @@ CONDITIONAL = Reason(
 def _read_rule(file: Node, when: When) -> Delivery:
     """Front matter lies between the first two --- lines, wherever they stand, if that is YAML."""
     text = file.content.text
-    fences = list(islice(re.finditer(r"(?m)^---[ \t\r]*$", text), 2))
-    if len(fences) < 2:
+    dashes = list(islice(re.finditer(r"(?m)^---[ \t\r]*$", text), 2))
+    if len(dashes) < 2:
         return whole(file, when)
-    keys = parse_keys(text[fences[0].end() : fences[1].start()].replace("\r\n", "\n"))
+    keys = parse_keys(text[dashes[0].end() : dashes[1].start()].replace("\r\n", "\n"))
     if keys.error or keys.repeated:
         return whole(file, when)
     if keys.table.get("invokable"):
@@ -35,7 +34,7 @@ def _read_rule(file: Node, when: When) -> Delivery:
     is_scoped = any(keys.table.get(key) not in (None, "", False) for key in ("globs", "regex"))
     if keys.table.get("alwaysApply", not is_scoped) is not True:
         return Delivery(file, when=when, reason=CONDITIONAL)
-    return without_head(file, when, fences[1].end(), keys)
+    return without_head(file, when, dashes[1].end(), bool(keys.table))
 
 
 NAMES = [File("AGENTS.md"), File("AGENT.md"), File("CLAUDE.md"), File("CODEX.md")]

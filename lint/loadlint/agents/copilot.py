@@ -26,16 +26,16 @@ from loadlint.text.paths import locate
 @once
 def _code(content: Content) -> list[Span]:
     """Fences and one-line code spans protect text; indentation and HTML do not."""
-    found, only_inside = [], None
+    found, fence = [], None
     for line in re.finditer(r"(?m)^[ \t]*+(`{3,}|~{3,})?.*", content.text):
-        if only_inside is None and line[1]:
-            only_inside = line
-        elif only_inside is None and "`" in line[0]:
+        if fence is None and line[1]:
+            fence = line
+        elif fence is None and "`" in line[0]:
             found += code_spans(content.text, Span(*line.span()))
-        elif only_inside and line[1] and line[1].startswith(only_inside[1]):
-            found.append(Span(only_inside.start(), line.end()))
-            only_inside = None
-    return [*found, Span(only_inside.start(), len(content.text))] if only_inside else found
+        elif fence and line[1] and line[1].startswith(fence[1]):
+            found.append(Span(fence.start(), line.end()))
+            fence = None
+    return [*found, Span(fence.start(), len(content.text))] if fence else found
 
 
 @once

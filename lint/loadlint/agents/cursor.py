@@ -107,10 +107,10 @@ AGENT = Agent(
     evidence=Evidence("1.5.3 SDK", verified=False),
     loader=Loader(
         [
-            Search("chain", NAMES, bar=_ignored),
+            Search("chain", NAMES, filter=_ignored),
             Search("root", [File(".cursorrules", own=True)]),
             Search("chain", RULES, same="path"),
-            Search("read", NAMES, bar=_ignored),
+            Search("read", NAMES, filter=_ignored),
             Search("read", RULES, same="path"),
         ],
         same="trimmed",

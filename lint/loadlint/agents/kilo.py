@@ -3,14 +3,13 @@
 import re
 from functools import partial
 
-from loadlint.loading.agent import Agent, Evidence, Settings
+from loadlint.loading.agent import Agent, Evidence, Settings, near_misses
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.config_files import Configs
 from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.plan import Delivery, Reason, When, dropped, whole
-from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span
 from loadlint.text.globs import matcher
@@ -56,10 +55,9 @@ def _apply(environment: Environment, loader: Loader, folder: str) -> Loader | st
     if isinstance(changed, str) or root == "":
         return changed
     outside = Reason("place", "it lies outside the repository or, without one, the launch folder")
-    bar = only_inside(folder if root is None else root, outside, by_target=True)
-    return changed._replace(
-        searches=[s if s.where == "home" else s._replace(bar=bar) for s in changed.searches]
-    )
+    in_root = only_inside(folder if root is None else root, outside, by_target=True)
+    searches = [s if s.where == "home" else s._replace(filter=in_root) for s in changed.searches]
+    return changed._replace(searches=searches)
 
 
 def _as_new(path: str) -> str:
@@ -87,12 +85,7 @@ OWN_CONFIGS = ("kilo.json", "kilo.jsonc")
 ALL_CONFIGS = (*OWN_CONFIGS, "opencode.json", "opencode.jsonc")
 INNER_CONFIGS = tuple(f"{top}/{name}" for top in (".kilo", ".kilocode") for name in ALL_CONFIGS)
 CONFIGS = Configs(
-    "Kilo CLI",
-    ".config/kilo",
-    ALL_CONFIGS,
-    INNER_CONFIGS,
-    listed=_file(""),
-    is_strict=False,
+    "Kilo CLI", ".config/kilo", ALL_CONFIGS, INNER_CONFIGS, listed=_file(""), is_strict=False
 )
 
 AGENT = Agent(

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
+from loadlint.loading.agent import Agent, Evidence, Settings, home_only, near_misses
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.instructions.scopes import any_glob, plain_keys, unquote
 from loadlint.loading.plan import Delivery, Omission, Reason, When, body_of
-from loadlint.loading.strays import near_misses
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
 from loadlint.text.content import Content, Span, once
@@ -54,10 +53,8 @@ def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 def _read_rule(file: Node, when: When) -> Delivery:
-    content = file.content
-    comments = markdown.comments(
-        content.text, Span(markdown.body_start(content), len(content.text))
-    )
+    text, start = file.content.text, markdown.body_start(file.content)
+    comments = markdown.comments(text, Span(start, len(text)))
     return body_of(file, when, [Omission(span, Reason("comment")) for span in comments])
 
 
@@ -69,7 +66,7 @@ def _audit_rule(environment: Environment, file: Node) -> Iterator[Fault]:
 
 
 def _searches(names: Sequence[File]) -> list[Search]:
-    found = []
+    found, left_out = [], [file for file in NAMES if file not in names]
     for file in names:
         found += [Search("home", [File(f".qwen/{file.pattern}")]), Search("long-chain", [file])]
     return [
@@ -77,7 +74,7 @@ def _searches(names: Sequence[File]) -> list[Search]:
         Search("root", [File(".qwen/QWEN.local.md", "personal")]),
         Search("home", RULES, same="path"),
         Search("root", RULES, same="path"),
-        Search("long-chain", [n for n in NAMES if n not in names], bar=only_inside(None, UNLISTED)),
+        Search("long-chain", left_out, filter=only_inside(None, UNLISTED)),
     ]
 
 
@@ -120,8 +117,5 @@ AGENT = Agent(
     programs=["qwen"],
     folders=[".qwen"],
     settings=Settings([SETTINGS], apply=_apply, names=_names),
-    misplaced=[
-        Misplaced(".qwen/QWEN.md", "reads that name from .qwen only in the user's home", "QWEN.md"),
-        *near_misses(".qwen/rules", is_flat=False),
-    ],
+    misplaced=[home_only(".qwen/QWEN.md"), *near_misses(".qwen/rules", is_flat=False)],
 )

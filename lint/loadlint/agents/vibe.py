@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
+from loadlint.loading.agent import Agent, Evidence, Settings, home_only
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Search, only_inside
 from loadlint.loading.instructions.loader import Loader
@@ -17,7 +17,7 @@ CONFIG, SWITCH = ".vibe/config.toml", "include_project_context"
 
 def _trusted_folder(environment: Environment, folder: str) -> str | None:
     """The user's nearest entry decides. Without a list, the root is taken to be trusted."""
-    for file in environment.present("", environment.home_path(".vibe/trusted_folders.toml")):
+    for file in environment.home_files(".vibe/trusted_folders.toml"):
         entries, root = read_toml(file.content), environment.absolute("")
         for up in upwards(environment.absolute(folder)):
             if up in strings(entries.get("trusted")):
@@ -32,13 +32,15 @@ def _apply(environment: Environment, loader: Loader, folder: str) -> Loader:
     trusted = _trusted_folder(environment, folder)
     walk = [] if trusted is None else upwards(folder, trusted)
     own = [file for up in walk for file in environment.present(up, [CONFIG])][:1]
-    configs = own + environment.present("", environment.home_path(CONFIG))
+    configs = own + environment.home_files(CONFIG)
     switches = (read_toml(file.content).get(SWITCH) for file in configs)
     untrusted = only_inside(trusted, Reason("setting", "the user has not trusted its folder"))
-    bars = {"chain": untrusted, "read": untrusted}
+    filters = {"chain": untrusted, "read": untrusted}
     if next((switch for switch in switches if switch is not None), True) is False:
-        bars["home"] = bars["chain"] = only_inside(None, Reason("setting", f"{SWITCH} is false"))
-    return loader._replace(searches=[s._replace(bar=bars.get(s.where)) for s in loader.searches])
+        off = only_inside(None, Reason("setting", f"{SWITCH} is false"))
+        filters |= {"home": off, "chain": off}
+    searches = [search._replace(filter=filters.get(search.where)) for search in loader.searches]
+    return loader._replace(searches=searches)
 
 
 def _audit(environment: Environment, file: Node) -> Iterator[Fault]:
@@ -69,9 +71,5 @@ AGENT = Agent(
     programs=["vibe"],
     folders=[".vibe"],
     settings=Settings([CONFIG], _audit, _apply),
-    misplaced=[
-        Misplaced(
-            ".vibe/AGENTS.md", "reads that name from .vibe only in the user's home", "AGENTS.md"
-        )
-    ],
+    misplaced=[home_only(".vibe/AGENTS.md")],
 )

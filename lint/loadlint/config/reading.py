@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from loadlint.config.schema import Config, Ignore
+from loadlint.config.validation import InvalidError, validate
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.node import Node
 from loadlint.text.content import BOM, Content, first_bad_byte
+from loadlint.text.settings import parse_yaml
 
 
 def parse(file: Node, shape: Mapping[str, Any]) -> Config:
-    from loadlint.config.validation import InvalidError, validate
-
     data = _load(file.path, file.content)
     if data is None:
         return Config(file=file)
@@ -37,8 +37,6 @@ def parse(file: Node, shape: Mapping[str, Any]) -> Config:
 
 
 def _load(path: str, content: Content) -> Any:
-    from loadlint.text.settings import parse_yaml
-
     if content.unreadable:
         raise LoadlintError(f"{path}: cannot be read ({content.unreadable.replace('-', ' ')})")
     if (bad := first_bad_byte(content)) is not None:

@@ -96,3 +96,28 @@ class Agent(NamedTuple):
         own += [place.pattern for place in self.misplaced if place.own]
         fixed = (pattern.lstrip("/").partition("/**")[0] for pattern in own)
         return list(dict.fromkeys([*self.folders, *self.settings.files, *fixed]))
+
+
+def home_only(path: str) -> Misplaced:
+    """Declare a file such as `.codex/AGENTS.md`, which the agent reads only in the user's home."""
+    folder, _, name = path.partition("/")
+    return Misplaced(path, f"reads that name from {folder} only in the user's home", name)
+
+
+def near_misses(
+    folder: str, *, is_flat: bool = True, spared: Sequence[str] = ()
+) -> list[Misplaced]:
+    """For a folder of `.md` rules. The `spared` subfolders hold something other than rules."""
+
+    def right_path(path: str) -> str:
+        above, _, rest = path.partition(folder + "/")
+        if rest.partition("/")[0] in spared:
+            return path  # it is in its place
+        name = rest.replace("/", "-") if is_flat else rest
+        return f"{above}{folder}/{name.removesuffix('c')}"
+
+    found = [Misplaced(f"{folder}/**.mdc", "reads no .mdc files", right_path, own=False)]
+    if is_flat:
+        reason = "reads no subfolder of its rules folder"
+        found.append(Misplaced(f"{folder}/**.md", reason, right_path, own=False))
+    return found

@@ -36,6 +36,10 @@ class Environment:
         """Return the absolute path of something in the home, or nothing without a home."""
         return [self.home.place(path, variable)] if self.home else []
 
+    def home_files(self, path: str, variable: str = "") -> list[Node]:
+        """Return what the home holds at a path: one node, or none."""
+        return self.present("", self.home_path(path, variable))
+
     def absolute(self, path: str) -> str:
         return path if os.path.isabs(path) else f"{self.tree.root}/{path}".rstrip("/")
 

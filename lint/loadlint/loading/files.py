@@ -72,11 +72,11 @@ class File(NamedTuple):
 def only_inside(folder: str | None, reason: Reason, *, by_target: bool = False) -> FileFilter:
     """Bar the files outside a folder, or all files. `by_target` judges a link by its target."""
 
-    def bar(environment: Environment, file: Node) -> Reason | None:
+    def refusal(environment: Environment, file: Node) -> Reason | None:
         path = file.real if by_target else file.path
         return None if folder is not None and inside(path, folder) else reason
 
-    return bar
+    return refusal
 
 
 class Search(NamedTuple):
@@ -94,4 +94,4 @@ class Search(NamedTuple):
     # From a path to a name. Of the files that share one, in any search, the first hides the rest.
     known_as: Callable[[str], str] | None = None
     wins: Callable[[Node], bool] = lambda file: file.exists  # what can hide another file
-    bar: FileFilter | None = None
+    filter: FileFilter | None = None

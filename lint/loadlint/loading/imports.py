@@ -91,9 +91,7 @@ def _judge(imports: Imports, target: Node | None, boundary: str) -> tuple[Import
 
 
 def walk(
-    environment: Environment,
-    top: Node,
-    attempts_in: Callable[[Node, int], Sequence[Import] | None],
+    environment: Environment, top: Node, attempts_in: Callable[[Node, int], Sequence[Import] | None]
 ) -> Iterator[tuple[Node, Import | None, Sequence[Import]]]:
     """Yield a file and then what it imports, depth first, with the import and its own imports.
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from loadlint.errors import Severity
 from loadlint.snapshot.node import Node
-from loadlint.text.content import Span, without
+from loadlint.text.content import BOM, Span, without
 from loadlint.text.markdown import body_start
 from loadlint.text.tokens import tokens
 
@@ -250,6 +250,20 @@ def body_of(file: Node, when: When, omitted: Sequence[Omission] = ()) -> Deliver
     start = body_start(file.content)
     matter = [Omission(Span(0, start), Reason("front-matter"))] if start else []
     return whole(file, when, [*matter, *omitted])
+
+
+def without_head(file: Node, when: When, end: int, has_keys: bool) -> Delivery:
+    """Deliver what follows the stretch that an agent takes for front matter, rightly or not."""
+    content, head = file.content, Span(0, end)
+    is_meant = content.text.startswith("---", content.trim(head).start) and has_keys
+    reason = Reason("front-matter")
+    if not is_meant and content.slice(head).strip(f"{BOM}- \t\r\n"):
+        reason = Reason(
+            "front-matter",
+            "it takes the first two --- lines for the bounds of front matter",
+            help="start the file with real front matter: a `description:` between two --- lines",
+        )
+    return whole(file, when, [Omission(head, reason)])
 
 
 def unusable(file: Node, when: When = "start-up") -> Delivery:

@@ -41,19 +41,17 @@ def read_file(path: str) -> Content:
     data = read_bytes(path)
     if data is None:
         return Content(b"", "denied")
-    return (
-        Content(data)
-        if len(data) <= SIZE_LIMIT
-        else Content(b"", "too-large", os.path.getsize(path))
-    )
+    if len(data) > SIZE_LIMIT:
+        return Content(b"", "too-large", os.path.getsize(path))
+    return Content(data)
 
 
 class DiskSnapshot(Snapshot):
     def __init__(self, root: str, eager_paths: EagerPaths, tracked: Callable[[str], bool]) -> None:
         super().__init__(root, cache(lambda path: read_file(os.path.join(root, path))), eager_paths)
         self._tracked = tracked
-        # Look-ups go through listings, so that letter case counts on every file system.
-        self._listing = cache(self._list)
+        # Look-ups search the folder's entries, so that letter case counts on every file system.
+        self._cached_list = cache(self._list)
 
     def _list(self, folder: str) -> dict[str, os.DirEntry[str]]:
         try:
@@ -67,11 +65,11 @@ class DiskSnapshot(Snapshot):
 
     def entry(self, path: str) -> Entry | None:
         folder, _, name = path.rpartition("/")
-        found = self._listing(folder).get(name)
+        found = self._cached_list(folder).get(name)
         return _describe(found, path) if found else None
 
     def _names_in(self, folder: str, eager: bool) -> list[str]:
-        return sorted(self._listing(folder))
+        return sorted(self._cached_list(folder))
 
     def is_tracked(self, path: str) -> bool:
         return self._tracked(path)
@@ -93,11 +91,11 @@ class DiskSnapshot(Snapshot):
 
     def _sift(self, folder: str, wanted: Callable[[str], bool]) -> tuple[Entries, list[str]]:
         """Return a folder's wanted files, and the folders in it that are searched."""
-        listing = self._list(folder)
-        if folder and not FOREIGN_MARKERS.isdisjoint(listing) and self._skips(folder, listing):
+        entries = self._list(folder)
+        if folder and not FOREIGN_MARKERS.isdisjoint(entries) and self._skips(folder, entries):
             return {}, []
         files, folders = {}, []
-        for name, found in listing.items():
+        for name, found in entries.items():
             path = join(folder, name)
             if not found.is_dir(follow_symlinks=False):
                 if wanted(path) and name != ".git" and (entry := _describe(found, path)):

@@ -26,12 +26,12 @@ def _with_lf(data: bytes) -> bytes:
 
 
 def walk_untracked(staged: Snapshot, is_ignored: Callable[[str], bool]) -> Iterator[str]:
-    pending = [""]
+    pending, endings = [""], staged.eager_paths.endings
     while pending:
         folder = pending.pop()
         try:
-            with os.scandir(f"{staged.root}/{folder}") as listing:
-                entries = list(listing)
+            with os.scandir(f"{staged.root}/{folder}") as scan:
+                entries = list(scan)
         except OSError:
             continue
         if folder and any(found.name == ".git" for found in entries):
@@ -41,7 +41,5 @@ def walk_untracked(staged: Snapshot, is_ignored: Callable[[str], bool]) -> Itera
             if found.is_dir(follow_symlinks=False):
                 if path != ".git" and (staged.entry(path) or not is_ignored(path + "/")):
                     pending.append(path)
-            elif path.endswith(staged.eager_paths.endings) and not (
-                staged.entry(path) or is_ignored(path)
-            ):
+            elif path.endswith(endings) and not (staged.entry(path) or is_ignored(path)):
                 yield path

@@ -37,16 +37,11 @@ class PathList(NamedTuple):
 
 class ListedSnapshot(Snapshot):
     def __init__(
-        self,
-        root: str,
-        read: Reader,
-        eager_paths: EagerPaths,
-        listing: PathList,
-        in_git: bool = True,
+        self, root: str, read: Reader, eager_paths: EagerPaths, paths: PathList, in_git: bool = True
     ) -> None:
         super().__init__(root, read, eager_paths)
-        self._short = _Index({p: e for p, e in listing.first.items() if eager_paths.covers(p)})
-        self._list_everything = listing.everything
+        self._eager = _Index({p: e for p, e in paths.first.items() if eager_paths.covers(p)})
+        self._list_everything = paths.everything
         self._in_git = in_git
 
     @cached_property
@@ -55,16 +50,16 @@ class ListedSnapshot(Snapshot):
 
     @property
     def eager(self) -> Entries:
-        return self._short.entries
+        return self._eager.entries
 
     @property
     def everything(self) -> Entries:
         return self._complete.entries
 
     def entry(self, path: str) -> Entry | None:
-        if found := self._short.entries.get(path):
+        if found := self._eager.entries.get(path):
             return found
-        if path in self._short.folders or (path == ".git" and self._in_git):
+        if path in self._eager.folders or (path == ".git" and self._in_git):
             return FOLDER
         if self.eager_paths.covers(path):
             return None
@@ -72,17 +67,17 @@ class ListedSnapshot(Snapshot):
 
     def lacks(self, folder: str, path: str) -> bool:
         """Most names that agents try are missing, and this spares a node for each."""
-        top, names = self.eager_paths.covered_top(path), self._short_names.get(folder)
+        top, names = self.eager_paths.covered_top(path), self._eager_names.get(folder)
         return top is not None and names is not None and top not in names
 
     @cached_property
-    def _short_names(self) -> dict[str, set[str]]:
-        listed = self._short.children.items()
-        return {top: {".git", *names} for top, names in listed if top not in self._short.entries}
+    def _eager_names(self) -> dict[str, set[str]]:
+        listed = self._eager.children.items()
+        return {top: {".git", *names} for top, names in listed if top not in self._eager.entries}
 
     def _names_in(self, folder: str, eager: bool) -> list[str]:
-        listing = self._short if eager or self.eager_paths.covers(folder) else self._complete
-        return listing.children.get(folder, [])
+        index = self._eager if eager or self.eager_paths.covers(folder) else self._complete
+        return index.children.get(folder, [])
 
     def is_tracked(self, path: str) -> bool:
         return self.entry(path) is not None
@@ -97,9 +92,9 @@ def changed(
         return {path: entry for path, entry in {**entries, **changes}.items() if entry}
 
     kind = type(tree) if isinstance(tree, ListedSnapshot) else ListedSnapshot
-    listing = PathList(apply(tree.eager), lambda: apply(tree.everything))
+    paths = PathList(apply(tree.eager), lambda: apply(tree.everything))
     in_git = tree.entry(".git") is not None
-    copy = kind(tree.root, read or tree.read, tree.eager_paths, listing, in_git)
+    copy = kind(tree.root, read or tree.read, tree.eager_paths, paths, in_git)
     copy.can_link = tree.can_link
     return copy
 

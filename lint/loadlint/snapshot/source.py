@@ -47,7 +47,7 @@ def _named_by_shell(outer: str) -> list[str]:
     return [outer, *(os.path.realpath(path).removesuffix(os.sep + ".git") for path in named)]
 
 
-def _as_listed(root: str, path: str) -> str:
+def _as_on_disk(root: str, path: str) -> str:
     """Spell a path in the letter case of its folders' listings."""
     spelled = ""
     for name in path.split("/"):
@@ -89,9 +89,8 @@ class Source:
         self.in_git = bool(checkout or os.environ.get("GIT_DIR"))
         self.kind = "revision" if revision else kind or ("staged" if self.in_git else "worktree")
         self.commit = self.repository.commit(revision) if revision else None
-        self.title = {"staged": "the staged tree", "worktree": "the work tree"}.get(
-            self.kind, f"revision {revision}"
-        )
+        titles = {"staged": "the staged tree", "worktree": "the work tree"}
+        self.title = titles.get(self.kind, f"revision {revision}")
 
     def __enter__(self) -> "Source":
         return self
@@ -154,7 +153,7 @@ class Source:
                 if self.tree.look(path).kind != "missing":
                     return path
                 if os.path.lexists(full):  # untracked, or on a disk that ignores letter case
-                    return _as_listed(self.tree.root, path)
+                    return _as_on_disk(self.tree.root, path)
                 if not must_exist:
                     return path
         if must_exist and not os.path.lexists(full):

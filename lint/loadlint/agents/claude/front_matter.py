@@ -19,9 +19,10 @@ def front_matter(content: Content) -> ClaudeFrontMatter | None:
     close = content.text.find("---", opening.end()) if opening else -1
     if not opening or close < 0:
         return None
-    fence = re.compile(r"---(?:[ \t]*(?:\r?\n|\Z))?").match(content.text, close)
+    line_end = re.compile(r"[ \t]*(?:\r?\n|\Z)").match(content.text, close + 3)
+    end = line_end.end() if line_end else close + 3
     text = content.text[opening.end() : close].replace("\r\n", "\n")
-    return ClaudeFrontMatter(text, fence.end() if fence else close, content.text[close - 1] != "\n")
+    return ClaudeFrontMatter(text, end, content.text[close - 1] != "\n")
 
 
 def body_start(content: Content) -> int:

@@ -90,9 +90,8 @@ def _runs(content: Content, block: markdown.Block) -> Iterator[tuple[str, Span]]
         return
     if block.kind == "unparsed":  # any markup may begin a run, so that no import is missed
         source = content.slice(block.span)
-        yield from (
-            (run, block.span) for run in (source, re.sub(r"[][*~<>`)]|\b_|_\b", " ", source))
-        )
+        yield source, block.span
+        yield re.sub(r"[][*~<>`)]|\b_|_\b", " ", source), block.span
         return
     if block.container == "list_item":  # searched as written too, code spans and all
         yield content.slice(block.span), block.span

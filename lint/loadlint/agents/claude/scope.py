@@ -57,9 +57,8 @@ def _audit(environment: Environment, file: Node) -> Iterator[Fault]:
             yield Fault("paths:", f"{always}: its front matter is not recognised", remedy)
     elif matter.ends_early and "paths" not in keys.table and _paths_in_body(content):
         message = f"{always}: three dashes inside a line end its front matter before `paths`"
-        yield Fault(
-            content.line_span(content.line_of(matter.end - 1)), message, "write fewer dashes"
-        )
+        line = content.line_of(matter.end - 1)
+        yield Fault(content.line_span(line), message, "write fewer dashes")
     elif keys.error:
         if re.search(r"(?m)^paths:", matter.text):
             remedy = 'write one quoted pattern a line, as in `- "src/**/*.ts"`'
@@ -84,10 +83,8 @@ def _why_never(glob: str) -> tuple[str, str] | None:
     if glob.startswith("./"):
         return "it starts with ./", f"write `{glob[2:]}`"
     if glob.startswith("[") and ("*" in glob.partition("]")[0] or '"' in glob):
-        return (
-            "the brackets are taken as part of the pattern",
-            "quote each pattern, and close the list",
-        )
+        remedy = "quote each pattern, and close the list"
+        return "the brackets are taken as part of the pattern", remedy
     if re.search(r"[@+]\(.*\|", glob):
         return "it has no extended globs", "use braces, as in `*.{ts,js}`"
     if re.search(r"\*\S* +\S*\*", glob):

@@ -62,31 +62,32 @@ def _folder(environment: Environment, path: str) -> _Folder:
     return _Folder(environment, path)
 
 
-class _Manner(NamedTuple):
+class _Options(NamedTuple):
     """What decides how a folder's files load."""
 
     settings: ClaudeSettings
     boundary: str  # imports and linked rules must stay inside it
     when: When
+    switch: Node | None = None  # the CLAUDE file that turns AGENTS.md off
 
 
 def load(environment: Environment, launch: Launch) -> Plan:
-    settings, session = settings_for(environment, launch.folder), SegmentCache(environment)
+    settings, cache = settings_for(environment, launch.folder), SegmentCache(environment)
     chain = [_folder(environment, path) for path in downwards("", launch.folder)]
     switches = (_switch_in(environment, folder, settings) for folder in chain)
     switch = next(filter(None, switches), None)
     if settings.mode != "managed-only":
         for home in environment.home_path(".claude"):
-            session.add(_home_files, home, launch.folder, _Manner(settings, "", "start-up"))
+            cache.add(_home_files, home, launch.folder, _Options(settings, "", "start-up"))
         for folder in chain:
             # To the launches that hold no target, a folder above looks the same.
             matters = folder is chain[-1] or launch.folder in _holders(environment, folder)
-            manner = _Manner(settings, launch.folder if matters else NOWHERE, "start-up")
+            options = _Options(settings, launch.folder if matters else NOWHERE, "start-up")
             if folder.shared or folder.rules or folder.local:
-                session.add(_claude_files, folder, manner)
+                cache.add(_claude_files, folder, options)
             if folder.agents:
-                session.add(_agents_files, folder, switch, manner)
-    manner = _Manner(settings, launch.folder, "on-read")
+                cache.add(_agents_files, folder, options._replace(switch=switch))
+    options = _Options(settings, launch.folder, "on-read")
     visited = {launch.folder}
     for path in launch.reads:
         if inside(path, launch.folder):
@@ -94,83 +95,79 @@ def load(environment: Environment, launch: Launch) -> Plan:
             visited.update(new)
             folders = [_folder(environment, up) for up in new]
             for folder in folders:
-                session.add(_claude_files, folder, manner)
-            for rule in session.woken_by(path):
-                session.add(_deliver_new, rule)
+                cache.add(_claude_files, folder, options)
+            for rule in cache.woken_by(path):
+                cache.add(_deliver_new, rule)
             for folder in folders:
                 nearest = switch or _switch_in(environment, folder, settings)
-                session.add(_agents_files, folder, nearest, manner)
-    return Plan(session.parts, assumptions=ASSUMPTIONS)
+                cache.add(_agents_files, folder, options._replace(switch=nearest))
+    return Plan(cache.segments, assumptions=ASSUMPTIONS)
 
 
 @remembered
 def _switch_in(environment: Environment, folder: _Folder, settings: ClaudeSettings) -> Node | None:
     """Return a CLAUDE file that loads from the folder, and so turns AGENTS.md off."""
-    files = folder.shared + folder.local
-    return next(
-        (file for file in files if _read(environment, file, settings, "start-up").spans), None
-    )
+    sent = (_read(environment, file, settings, "start-up") for file in folder.shared + folder.local)
+    return next((delivery.file for delivery in sent if delivery.spans), None)
 
 
 def _home_files(
-    environment: Environment, part: PlanSegment, home: str, base: str, manner: _Manner
+    environment: Environment, segment: PlanSegment, home: str, base: str, options: _Options
 ) -> None:
-    _send(environment, part, environment.present(home, ["CLAUDE.md"]), manner)
-    _send_rules(environment, part, environment.find(home, "rules/**.md"), base, manner)
+    _send(environment, segment, environment.present(home, ["CLAUDE.md"]), options)
+    _send_rules(environment, segment, environment.find(home, "rules/**.md"), base, options)
 
 
 def _claude_files(
-    environment: Environment, part: PlanSegment, folder: _Folder, manner: _Manner
+    environment: Environment, segment: PlanSegment, folder: _Folder, options: _Options
 ) -> None:
-    early, late = (folder.local, []) if manner.when == "on-read" else ([], folder.local)
-    _send(environment, part, folder.shared + early, manner)
-    _send_rules(environment, part, folder.rules, folder.path, manner)
-    _send(environment, part, late, manner)
+    early, late = (folder.local, []) if options.when == "on-read" else ([], folder.local)
+    _send(environment, segment, folder.shared + early, options)
+    _send_rules(environment, segment, folder.rules, folder.path, options)
+    _send(environment, segment, late, options)
 
 
 def _agents_files(
-    environment: Environment,
-    part: PlanSegment,
-    folder: _Folder,
-    switch: Node | None,
-    manner: _Manner,
+    environment: Environment, segment: PlanSegment, folder: _Folder, options: _Options
 ) -> None:
-    mode = manner.settings.mode
+    mode, switch = options.settings.mode, options.switch
     for file in folder.agents:
         if mode == "claude-md-and-agents-md" or (mode == DEFAULT_MODE and not switch):
             # These files get a walk of their own, and what has arrived is then left out.
-            for delivery in _gather(environment, part, file, manner, PlanSegment()):
-                _deliver_new(environment, part, delivery, previews=True)
-        elif part.first(file.real):
+            for delivery in _gather(environment, segment, file, options, PlanSegment()):
+                _deliver_new(environment, segment, delivery, previews=True)
+        elif segment.first(file.real):
             continue
         elif mode != DEFAULT_MODE:
-            off = withheld(file, manner.when, "setting", "a setting turns AGENTS.md off")
-            part.deliveries.append(off)
+            off = withheld(file, options.when, "setting", "a setting turns AGENTS.md off")
+            segment.deliveries.append(off)
         else:
-            delivery = _read(environment, file, manner.settings, manner.when)
-            off = withheld(file, manner.when, "switched-off", by=switch)
-            part.deliveries.append(off if delivery.spans else delivery)
+            delivery = _read(environment, file, options.settings, options.when)
+            off = withheld(file, options.when, "switched-off", by=switch)
+            segment.deliveries.append(off if delivery.spans else delivery)
 
 
-def _send(environment: Environment, part: PlanSegment, files: list[Node], manner: _Manner) -> None:
+def _send(
+    environment: Environment, segment: PlanSegment, files: list[Node], options: _Options
+) -> None:
     for file in files:
-        for delivery in _gather(environment, part, file, manner, part):
-            _deliver(part, delivery)
+        for delivery in _gather(environment, segment, file, options, segment):
+            _deliver(segment, delivery)
 
 
 def _send_rules(
-    environment: Environment, part: PlanSegment, files: list[Node], base: str, manner: _Manner
+    environment: Environment, segment: PlanSegment, files: list[Node], base: str, options: _Options
 ) -> None:
     for file in files:
-        if file.is_file and file.real != file.path and (fault := _bad_link(file, manner.boundary)):
-            part.deliveries.append(withheld(file, manner.when, "link", fault))
+        if file.is_file and file.real != file.path and (fault := _bad_link(file, options.boundary)):
+            segment.deliveries.append(withheld(file, options.when, "link", fault))
             continue
-        for delivery in _gather(environment, part, file, manner, part):
+        for delivery in _gather(environment, segment, file, options, segment):
             if delivery.spans and (globs := SCOPE.globs(delivery.file.content)):
-                del part.sent[delivery.file.real]
-                hold_back(part, delivery, globs, base, SCOPE.matcher(globs))
+                del segment.sent[delivery.file.real]
+                hold_back(segment, delivery, globs, base, SCOPE.matcher(globs))
             else:
-                _deliver(part, delivery)
+                _deliver(segment, delivery)
 
 
 def _bad_link(rule: Node, boundary: str) -> str:
@@ -191,43 +188,45 @@ def _read(environment: Environment, file: Node, settings: ClaudeSettings, when: 
 
 
 def _gather(
-    environment: Environment, part: PlanSegment, top: Node, manner: _Manner, seen: PlanSegment
+    environment: Environment, segment: PlanSegment, top: Node, options: _Options, seen: PlanSegment
 ) -> Iterator[Delivery]:
     """Yield a file and then its imports, each real file once among those in `seen`."""
 
     def attempts_in(file: Node, hops: int) -> list[Import] | None:
         if seen.first(file.real):
             return None
-        if not _read(environment, file, manner.settings, manner.when).spans:
+        if not _read(environment, file, options.settings, options.when).spans:
             return []
         seen.sent[file.real] = file
-        return attempts(environment, IMPORTS, file, manner.boundary, hops >= IMPORTS.hops)
+        return attempts(environment, IMPORTS, file, options.boundary, hops >= IMPORTS.hops)
 
     if (first := seen.first(top.real)) and first.path != top.path:
-        yield withheld(top, manner.when, "duplicate", by=first)
+        yield withheld(top, options.when, "duplicate", by=first)
     for file, cause, own in walk(environment, top, attempts_in):
-        part.imports += own
-        delivery = _read(environment, file, manner.settings, manner.when)
+        segment.imports += own
+        delivery = _read(environment, file, options.settings, options.when)
         yield delivery._replace(importer=cause.host) if cause else delivery
 
 
 def _deliver_new(
-    environment: Environment, part: PlanSegment, delivery: Delivery, previews: bool = False
+    environment: Environment, segment: PlanSegment, delivery: Delivery, previews: bool = False
 ) -> None:
-    if not part.first(delivery.file.real):
+    if not segment.first(delivery.file.real):
         if delivery.spans:
-            part.sent[delivery.file.real] = delivery.file
-        _deliver(part, delivery, previews)
+            segment.sent[delivery.file.real] = delivery.file
+        _deliver(segment, delivery, previews)
 
 
-def _deliver(part: PlanSegment, delivery: Delivery, previews: bool = False) -> None:
+def _deliver(segment: PlanSegment, delivery: Delivery, previews: bool = False) -> None:
     file, size = delivery.file, length(delivery.spans)
     header = len(f"Contents of {typical_absolute(file.path)}:\n\n") if previews else 0
     limit = PREVIEW_THRESHOLD if previews else ON_READ_CAP
     if delivery.lost:
         advice = "Claude Code drops a file over 4 MiB whole"
         shares = ((file, file.content.size),)
-        part.overflows.append(Overflow(MAX_BYTES, "bytes", shares, (file,), advice, delivery.when))
+        segment.overflows.append(
+            Overflow(MAX_BYTES, "bytes", shares, (file,), advice, delivery.when)
+        )
     elif delivery.when == "on-read" and size + header > limit:
         kept = _first_lines(delivery, PREVIEW - header if previews else limit)
         body = Span(delivery.spans[0].start, delivery.spans[-1].end)
@@ -235,8 +234,8 @@ def _deliver(part: PlanSegment, delivery: Delivery, previews: bool = False) -> N
         delivery = delivery._replace(reason=Reason("cut"), spans=kept, lost=lost)
         advice = "no setting changes Claude Code's limit for files that load on a read"
         shares = ((file, size + header),)
-        part.overflows.append(Overflow(limit, "characters", shares, (file,), advice, "on-read"))
-    part.deliveries.append(delivery)
+        segment.overflows.append(Overflow(limit, "characters", shares, (file,), advice, "on-read"))
+    segment.deliveries.append(delivery)
 
 
 def _first_lines(delivery: Delivery, room: int) -> tuple[Span, ...]:

@@ -23,7 +23,7 @@ FOLDERS = skills_in(".claude/skills")
 COMMANDS = (File(".claude/commands/**.md", "command"),)
 SUBAGENTS = (File(".claude/agents/**.md", "subagent"),)
 MAX_BYTES = 1_000_000
-DESCRIPTION_CAP, STAND_IN_CAP = 1536, 100
+DESCRIPTION_CAP, FIRST_LINE_CAP = 1536, 100
 BUILT_IN = 6300  # characters of the budget that Claude Code's own skills take
 LARGE_WINDOW, SMALL_WINDOW = 1_000_000, 200_000
 OPTIONS = {
@@ -66,14 +66,11 @@ def _described(skill: Skill) -> Skill:
     if description := _text(keys.table.get("description")):
         skill = skill.harmed(_cut(content, description))
     else:
-        description = _first_line(content) or (
-            "Skill" if skill.kind == "skill" else "Custom command"
-        )
-        skill = skill._replace(description_from_body=True).harmed(
-            _why_missing(content, "description")
-        )
+        default = "Skill" if skill.kind == "skill" else "Custom command"
+        description, fault = _first_line(content) or default, _why_missing(content, "description")
+        skill = skill._replace(description_from_body=True).harmed(fault)
         # A command is mostly typed by hand, so it needs no description.
-        is_meant = keys.error or (faults.has_fence(content) and not keys.table)
+        is_meant = keys.error or (faults.attempts_front_matter(content) and not keys.table)
         if skill.kind == "command" and not is_meant and not keys.table.get("description"):
             skill = skill._replace(fault=None)
     text = " - ".join(filter(None, [description, _text(keys.table.get("when_to_use"))]))
@@ -83,7 +80,7 @@ def _described(skill: Skill) -> Skill:
 def _first_line(content: Content) -> str:
     line = next((line for _, line in content.lines(body_start(content))), "")
     line = re.sub(r"^#+\s+", "", line)
-    return line if len(line) <= STAND_IN_CAP else line[: STAND_IN_CAP - 3]
+    return line if len(line) <= FIRST_LINE_CAP else line[: FIRST_LINE_CAP - 3]
 
 
 def _dashes(content: Content) -> Fault:
@@ -117,7 +114,7 @@ def _subagent(skill: Skill) -> Skill:
             skill = skill.dropped(_why_missing(content, key))
             # The folder also holds notes, and pages that the subagents share.
             is_page = "/" in skill.inner_path or skill.name.isupper()
-            is_note = content.blank or (is_page and not faults.has_fence(content))
+            is_note = content.blank or (is_page and not faults.attempts_front_matter(content))
             return skill._replace(fault=None) if is_note else skill
     if ":" in table["name"]:
         place = faults.key_line(content, "name")
@@ -131,7 +128,7 @@ def _line(skill: Skill) -> str:
     return f"- {skill.name}: {skill.description}\n" if skill.description else f"- {skill.name}\n"
 
 
-class _Terms(NamedTuple):
+class _Settings(NamedTuple):
     budget: int
     window: int  # in characters
     cap: int
@@ -156,9 +153,10 @@ class _Terms(NamedTuple):
 
     def fit(self, skills: Sequence[Skill]) -> tuple[Sequence[Skill], Excess | None]:
         """Every name stays, and each description in turn stays whole if it still fits."""
-        detail = f"the listing is over its budget of {self.budget:,} characters"
+        budget = self.budget
+        detail = f"the listing is over its budget of {budget:,} characters"
         asked = BUILT_IN + sum(width(each.name) + 3 for each in skills if each.kind != "subagent")
-        left, fitted = self.budget - asked, []
+        left, fitted = budget - asked, []
         for skill in skills:
             is_free = skill.kind == "subagent" or not skill.description
             cost = 0 if is_free else width(skill.description) + 2
@@ -168,22 +166,20 @@ class _Terms(NamedTuple):
                 fitted.append(skill)
             else:
                 fitted.append(skill.shortened(0, "cut", detail))
-        if asked <= self.budget:
+        if asked <= budget:
             return skills, None
         fraction = math.ceil(asked / self.window * 200) / 200
         remedy = f'set "skillListingBudgetFraction": {fraction:g} in {SHARED}'
-        assumption = (
-            f"Claude Code has {self.budget:,} characters for skills (claude.context-window)"
-        )
-        return fitted, Excess(asked - self.budget, "characters", remedy, assumption)
+        assumption = f"Claude Code has {budget:,} characters for skills (claude.context-window)"
+        return fitted, Excess(asked - budget, "characters", remedy, assumption)
 
 
-def _terms(environment: Environment, folder: str) -> _Terms:
-    return _terms_under(environment, files_for(environment, folder))
+def _settings_for(environment: Environment, folder: str) -> _Settings:
+    return _settings_in(environment, files_for(environment, folder))
 
 
 @remembered
-def _terms_under(environment: Environment, files: tuple[Node, ...]) -> _Terms:
+def _settings_in(environment: Environment, files: tuple[Node, ...]) -> _Settings:
     layers = [*user_layers(environment), *(read_json(file.content) for file in files)]
 
     def number(*keys: str) -> float:
@@ -194,13 +190,12 @@ def _terms_under(environment: Environment, files: tuple[Node, ...]) -> _Terms:
     is_small = number("env", "CLAUDE_CODE_DISABLE_1M_CONTEXT")
     tokens = environment.options("claude").get("context-window", LARGE_WINDOW)
     # The models whose own window is small count four characters to a token, the others three.
-    window = (min(tokens, SMALL_WINDOW) if is_small else tokens) * (
-        3 if tokens > SMALL_WINDOW else 4
-    )
+    per_token = 3 if tokens > SMALL_WINDOW else 4
+    window = per_token * (min(tokens, SMALL_WINDOW) if is_small else tokens)
     share = window * (number("skillListingBudgetFraction") or 0.01)
     tables = (Parsed(layer.get("skillOverrides")).table for layer in layers)
     overrides = {name: str(value) for table in tables for name, value in table.items()}
-    return _Terms(
+    return _Settings(
         budget=int(number("env", "SLASH_COMMAND_TOOL_CHAR_BUDGET") or share),
         window=window,
         cap=int(number("skillListingMaxDescChars")) or DESCRIPTION_CAP,
@@ -221,5 +216,5 @@ SKILLS = Skills(
     _line,
     levels=range(1, 2),
     skips=lambda name: name == "synced",
-    settings=_terms,
+    settings=_settings_for,
 )

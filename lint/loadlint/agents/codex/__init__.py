@@ -5,7 +5,7 @@ from functools import partial
 
 from loadlint.agents.codex import settings as config
 from loadlint.agents.codex.skills import SKILLS
-from loadlint.loading.agent import Agent, Evidence, Misplaced, Model, Settings
+from loadlint.loading.agent import Agent, Evidence, Model, Settings, home_only
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import File
 from loadlint.loading.plan import (
@@ -112,12 +112,15 @@ def _choose(
     return [], [Delivery(file, reason=reason) for file in winners] + passed_over
 
 
+def _in_home(environment: Environment, *names: str) -> list[str]:
+    homes = environment.home_path(".codex", config.HOME_VARIABLE)
+    return [f"{home}/{name}" for home in homes for name in names]
+
+
 def _global_file(environment: Environment) -> list[Delivery]:
     found: list[Delivery] = []
     winner = None
-    for file in (
-        environment.present(home, NAMES) if (home := config.codex_home(environment)) else ()
-    ):
+    for file in environment.present("", _in_home(environment, *NAMES)):
         if not file.is_file:
             found.append(unusable(file))
         elif _is_blank(file.content.text):
@@ -152,13 +155,7 @@ AGENT = Agent(
         exempt=("for people who have not marked the project trusted", {"trusted": False}),
     ),
     skills=SKILLS,
-    misplaced=[
-        Misplaced(
-            ".codex/AGENTS.md", "reads that name from .codex only in the user's home", MAIN.pattern
-        )
-    ],
-    misplaced_at_home=lambda environment: [
-        f"{config.codex_home(environment)}/{name}" for name in ("CLAUDE.md", "agents.md")
-    ],
+    misplaced=[home_only(".codex/AGENTS.md")],
+    misplaced_at_home=lambda environment: _in_home(environment, "CLAUDE.md", "agents.md"),
     assumed="error",
 )

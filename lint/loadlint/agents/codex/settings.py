@@ -12,6 +12,7 @@ from loadlint.text.paths import downwards, join, locate, parent, upwards
 from loadlint.text.settings import Parsed, error_span, read_toml, strings
 
 FILE = ".codex/config.toml"
+HOME_VARIABLE = "CODEX_HOME"
 DEFAULT_BUDGET = 32_768
 BUDGET, FALLBACKS = "project_doc_max_bytes", "project_doc_fallback_filenames"
 MARKERS, BASE_FILE = "project_root_markers", "model_instructions_file"
@@ -44,30 +45,22 @@ class CodexSettings(NamedTuple):
     failure: str = ""
 
 
-def codex_home(environment: Environment) -> str | None:
-    return environment.home.place(".codex", "CODEX_HOME") if environment.home else None
-
-
 def _user_config(environment: Environment) -> list[Node]:
-    return environment.present(home, ["config.toml"]) if (home := codex_home(environment)) else []
+    return environment.home_files(FILE, HOME_VARIABLE)
 
 
 def _user_settings(environment: Environment) -> Parsed:
     return next((read_toml(file.content) for file in _user_config(environment)), Parsed())
 
 
-def project_root(environment: Environment, folder: str) -> str:
-    return _root(environment, folder, needs_head=False)
-
-
 def layers_for(environment: Environment, folder: str) -> list[Node]:
     """Return the configs that apply to a launch. The last one wins."""
-    own, config_root = _user_settings(environment), _root(environment, folder, needs_head=True)
+    own, root = _user_settings(environment), project_root(environment, folder, needs_head=True)
     return _user_config(environment) + [
         file
-        for holder in downwards(config_root, folder)
+        for holder in downwards(root, folder)
         for file in environment.present(holder, [FILE])
-        if file.is_file and _trust(environment, own, folder, holder, config_root) == "trusted"
+        if file.is_file and _trust(environment, own, folder, holder, root) == "trusted"
     ]
 
 
@@ -93,6 +86,7 @@ def settings_for(environment: Environment, folder: str) -> CodexSettings:
         else f"{BUDGET} in {FILE} raises Codex's budget, "
         "but only for people who have marked the project trusted"
     )
+    trust = _trust_assumption(environment)
     return CodexSettings(
         root=project_root(environment, folder),
         max_bytes=values[BUDGET],
@@ -100,9 +94,7 @@ def settings_for(environment: Environment, folder: str) -> CodexSettings:
         base_instructions=tuple(file for file in base if file.is_file),
         untrusted=_trust(environment, _user_settings(environment), folder, folder) == "untrusted",
         advice=advice,
-        assumptions=(advice, _trust_assumption(environment))
-        if budget_from
-        else (_trust_assumption(environment),),
+        assumptions=(advice, trust) if budget_from else (trust,),
     )
 
 
@@ -128,7 +120,7 @@ def _base_file(config: Node) -> list[str]:
     return [path] if (path := locate(parent(config.path), written)) else []
 
 
-def _root(environment: Environment, folder: str, *, needs_head: bool) -> str:
+def project_root(environment: Environment, folder: str, *, needs_head: bool = False) -> str:
     markers = strings(_user_settings(environment).table.get(MARKERS, ".git"))
     is_usual = markers == [".git"]
     for up in upwards((environment.git_root(folder) or "") if is_usual else folder):

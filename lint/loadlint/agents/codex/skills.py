@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from loadlint.agents.codex.settings import FILE, layers_for, project_root
+from loadlint.agents.codex.settings import FILE, HOME_VARIABLE, layers_for, project_root
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Fault, Search
 from loadlint.loading.skills import faults
@@ -124,9 +124,8 @@ def _plugin_prefix(environment: Environment, folder: str) -> str:
 
 @remembered
 def _plugin_in(environment: Environment, folder: str) -> str:
-    names = (
-        read_json(file.content).get("name") for file in _beside(environment, folder, MANIFESTS)
-    )
+    manifests = _beside(environment, folder, MANIFESTS)
+    names = (read_json(file.content).get("name") for file in manifests)
     return next((f"{name}:" for name in names if isinstance(name, str) and name), "")
 
 
@@ -144,7 +143,7 @@ def _built_in(name: str, size: int) -> Skill:
     return Skill(file, "skill", "r0", name, "x" * size)
 
 
-class _Terms(NamedTuple):
+class _Settings(NamedTuple):
     describes: bool
     budget: int
     built_in: bool
@@ -182,11 +181,11 @@ def _share_out(skills: list[Skill], budget: int) -> list[Skill]:
     if left < 0:
         fitted = []
         for skill, size in zip(skills, sizes, strict=True):
-            fits = tokens_in(size) <= budget
-            budget -= tokens_in(size) if fits else 0
-            fitted.append(
-                skill.shortened(0, "cut", detail) if fits else skill.unlisted("cut", detail)
-            )
+            if tokens_in(size) <= budget:
+                budget -= tokens_in(size)
+                fitted.append(skill.shortened(0, "cut", detail))
+            else:
+                fitted.append(skill.unlisted("cut", detail))
         return fitted
     kept = [0] * len(skills)
     turns = deque(at for at, skill in enumerate(skills) if skill.description)
@@ -203,7 +202,7 @@ def _share_out(skills: list[Skill], budget: int) -> list[Skill]:
     return [skill.shortened(size, "cut", detail) for skill, size in zip(skills, kept, strict=True)]
 
 
-def _terms(environment: Environment, folder: str) -> _Terms:
+def _settings_for(environment: Environment, folder: str) -> _Settings:
     files = layers_for(environment, folder)
     layers = [read_toml(file.content) for file in reversed(files)]
 
@@ -214,17 +213,12 @@ def _terms(environment: Environment, folder: str) -> _Terms:
     personal = (read_toml(file.content) for file in files if os.path.isabs(file.path))
     listed = next((layer.get("skills", "config") for layer in personal), None)
     switches = map(Parsed, listed if isinstance(listed, list) else [])
-    off = [
-        each.get(key)
-        for each in switches
-        if each.get("enabled") is False
-        for key in ("name", "path")
-    ]
-    return _Terms(
+    off = (each for each in switches if each.get("enabled") is False)
+    return _Settings(
         describes=setting("features", "omit_skill_descriptions") is False,
         budget=budget if isinstance(budget, int) and budget > 0 else DEFAULT_BUDGET,
         built_in=setting("skills", "bundled", "enabled") is not False,
-        disabled=frozenset(strings(off)),
+        disabled=frozenset(strings([each.get(key) for each in off for key in ("name", "path")])),
     )
 
 
@@ -232,13 +226,13 @@ SKILLS = Skills(
     (
         Search("chain", skills_in(".agents/skills", ".codex/skills"), order="up"),
         Search("home", skills_in(".agents/skills")),
-        Search("home", skills_in(".codex/skills"), moved_by="CODEX_HOME"),
+        Search("home", skills_in(".codex/skills"), moved_by=HOME_VARIABLE),
     ),
     _read,
     _line,
     levels=range(7),
     skips=lambda name: name.startswith("."),
     one_of_a_name=False,
-    settings=_terms,
+    settings=_settings_for,
     root=project_root,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from loadlint.agents.gemini.skills import SKILLS
-from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
+from loadlint.loading.agent import Agent, Evidence, Settings, home_only
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Search
 from loadlint.loading.imports import Imports, Mention
@@ -61,9 +61,7 @@ def _names(settings: Parsed) -> list[File]:
 
 
 def _is_trusted(environment: Environment, user: Parsed, folder: str) -> bool:
-    files = [
-        environment.look(path) for path in environment.home_path(".gemini/trustedFolders.json")
-    ]
+    files = environment.home_files(".gemini/trustedFolders.json")
     if not files or not files[0].is_file or user.get("security", "folderTrust", "enabled") is False:
         return True
     entries = read_jsonc(files[0].content).table
@@ -93,7 +91,7 @@ def _apply(environment: Environment, loader: Loader, folder: str) -> Loader | st
 
 
 def _named_files(environment: Environment, settings: Sequence[Node]) -> list[File]:
-    files = [*settings, *map(environment.look, environment.home_path(SETTINGS))]
+    files = [*settings, *environment.home_files(SETTINGS)]
     return [name for file in files if file.is_file for name in _names(read_jsonc(file.content))]
 
 
@@ -117,10 +115,6 @@ AGENT = Agent(
     programs=["gemini"],
     settings=Settings([SETTINGS], _audit, _apply, _named_files),
     skills=SKILLS,
-    misplaced=[
-        Misplaced(
-            ".gemini/GEMINI.md", "reads that name from .gemini only in the user's home", "GEMINI.md"
-        )
-    ],
+    misplaced=[home_only(".gemini/GEMINI.md")],
     misplaced_at_home=lambda environment: environment.home_path(".gemini/AGENTS.md"),
 )

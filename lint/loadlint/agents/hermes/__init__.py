@@ -11,10 +11,10 @@ from loadlint.loading.plan import Launch, Plan, PlanSegment
 
 def load(environment: Environment, launch: Launch) -> Plan:
     settings = settings_for(environment)
-    prompt = startup.build(environment, settings, launch.folder)
+    prompt = startup.Startup(environment, settings, launch.folder).build()
     visits.add(prompt, environment, settings, launch)
-    part = PlanSegment(prompt.deliveries, prompt.overflows)
-    return Plan([part], prompt.budget, settings.assumptions, render=prompt.render)
+    segment = PlanSegment(prompt.deliveries, prompt.overflows)
+    return Plan([segment], prompt.budget, settings.assumptions, render=prompt.render)
 
 
 def _misplaced_at_home(environment: Environment) -> Iterator[str]:

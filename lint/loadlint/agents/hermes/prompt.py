@@ -95,7 +95,7 @@ def length(pieces: list[Piece]) -> int:
     return sum(len(piece.text) for piece in pieces)
 
 
-def part(pieces: list[Piece], start: int, end: int) -> list[Piece]:
+def excerpt(pieces: list[Piece], start: int, end: int) -> list[Piece]:
     kept = []
     for piece in pieces:
         text, section, offset = piece
@@ -122,7 +122,7 @@ def cut(pieces: list[Piece], cap: int, names: str = "") -> list[Piece]:
             titles[LISTED_HEADINGS:] = ["..."]
         size += 20 + len(", ".join(titles)) if titles else 0
     marker = Piece("\n\n".ljust(size - 2) + "\n\n")
-    return [*part(pieces, 0, head), marker, *part(pieces, total - tail if tail else 0, total)]
+    return [*excerpt(pieces, 0, head), marker, *excerpt(pieces, total - tail if tail else 0, total)]
 
 
 class Prompt:

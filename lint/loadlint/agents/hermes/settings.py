@@ -9,7 +9,7 @@ from loadlint.loading.plan import Overflow, When
 from loadlint.snapshot.node import Node
 from loadlint.text.settings import Parsed, read_yaml
 
-FLOOR, CEILING = 20_000, 500_000
+MIN_CAP, MAX_CAP = 20_000, 500_000
 WINDOW_SHARE = 0.06  # of the model's window, at four characters a token
 GLOBAL_NAMES = ("HERMES.md", "AGENTS.md", "CLAUDE.md")
 OPTIONS = {
@@ -57,7 +57,7 @@ def _is_positive(value: object) -> TypeGuard[float]:
 
 
 def _cap_for(window: float) -> int:
-    return max(FLOOR, min(int(min(window, 1e9) * 4 * WINDOW_SHARE), CEILING))
+    return max(MIN_CAP, min(int(min(window, 1e9) * 4 * WINDOW_SHARE), MAX_CAP))
 
 
 @remembered
@@ -74,11 +74,11 @@ def settings_for(environment: Environment) -> HermesSettings:
     elif window := options.get("context-window"):
         cap, basis = _cap_for(window), "hermes.context-window"
     else:
-        cap, basis = FLOOR, ""
+        cap, basis = MIN_CAP, ""
     advice = (
         f"the cap of {cap:,} characters comes from {basis}"
         if basis
-        else f"Hermes' cap is taken to be its floor of {FLOOR:,} characters; a model's window "
+        else f"Hermes' cap is taken to be its floor of {MIN_CAP:,} characters; a model's window "
         "of over 83,337 tokens raises it too (in .loadlint.yaml, hermes.context-window)"
     )
     old = str(options.get("version")).startswith("0.19")

@@ -1,6 +1,6 @@
 """Start-up: the first kind of file that has any text wins, and the other kinds send nothing."""
 
-from loadlint.agents.hermes.prompt import Piece, Prompt, Section, cut, length, part
+from loadlint.agents.hermes.prompt import Piece, Prompt, Section, cut, excerpt, length
 from loadlint.agents.hermes.settings import GLOBAL_NAMES, HermesSettings, settings_for
 from loadlint.agents.hermes.text import read, refusal, without_front_matter
 from loadlint.loading.environment import Environment, remembered, typical_absolute
@@ -23,21 +23,17 @@ def names(files: tuple[File, ...], old: bool) -> tuple[str, ...]:
     return tuple(file.pattern for file in files if not old or file.role != "override")
 
 
-def obstacle(file: Node, boundary: str, old: bool, when: When = "start-up") -> Delivery | None:
-    """Return why Hermes finds no text under a name, or None if it finds some."""
+def _obstacle(file: Node, top: str, old: bool, winner: Node | None, when: When) -> Delivery | None:
+    """Return why Hermes passes over a file, or None if it takes the file."""
     if not file.is_file:
         return unusable(file, when)
-    if not old and (reason := refusal(file, boundary)):
+    if not old and (reason := refusal(file, top)):
         return withheld(file, when, "link", reason)
     if read(file, old).body:
-        return None
+        return withheld(file, when, "hidden", by=winner) if winner else None
     if first_bad_byte(file.content) is not None:
         return withheld(file, when, "encoding", "it is not UTF-8")
     return withheld(file, when, "blank")
-
-
-def build(environment: Environment, settings: HermesSettings, folder: str) -> Prompt:
-    return _Startup(environment, settings, folder).build()
 
 
 @remembered
@@ -50,12 +46,10 @@ def choose(
     when: When = "start-up",
 ) -> tuple[Node | None, list[Delivery]]:
     """Return the first of the names that has text, unless there is a winner, and the others."""
-    first, passed_over = None, []
+    first, passed_over, old = None, [], settings_for(environment).old
     for file in environment.present(folder, names):
-        if blocked := obstacle(file, boundary, settings_for(environment).old, when):
+        if blocked := _obstacle(file, boundary, old, winner or first, when):
             passed_over.append(blocked)
-        elif winner or first:
-            passed_over.append(withheld(file, when, "hidden", by=winner or first))
         else:
             first = file
     return first, passed_over
@@ -75,7 +69,7 @@ def _cut_alone(environment: Environment, section: Section, label: str, cap: int)
     return cut(section.with_heading(label), cap, label + spelled)
 
 
-class _Startup:
+class Startup:
     def __init__(self, environment: Environment, settings: HermesSettings, folder: str) -> None:
         self.environment, self.settings, self.folder = environment, settings, folder
         root = environment.git_root(folder)
@@ -97,11 +91,9 @@ class _Startup:
         return self.prompt
 
     def _usable(self, file: Node, hidden_by: Node | None) -> bool:
-        if blocked := obstacle(file, self.root, self.settings.old):
+        if blocked := _obstacle(file, self.root, self.settings.old, hidden_by, "start-up"):
             self.passed_over.append(blocked)
-        elif hidden_by:
-            self.passed_over.append(withheld(file, "start-up", "hidden", by=hidden_by))
-        return not blocked and not hidden_by
+        return not blocked
 
     def _first(self, folder: str, names: tuple[str, ...]) -> Node | None:
         first, passed_over = choose(self.environment, folder, names, self.root, self.winner)
@@ -121,10 +113,11 @@ class _Startup:
             return
         if soul := self._first(settings.home, ("SOUL.md",)):
             section = Section(soul, read(soul, settings.old), settings.old, blocks=settings.old)
-            body = [section.body("SOUL.md")]
-            self.prompt.send_alone(section, body, settings.cap)
+            self.prompt.send_alone(section, [section.body("SOUL.md")], settings.cap)
         if settings.global_context and (file := self._first(settings.home, GLOBAL_NAMES)):
-            as_project = build(self.environment, settings._replace(home=None), self.folder)
+            as_project = Startup(
+                self.environment, settings._replace(home=None), self.folder
+            ).build()
             sent = (d.file.real for d in as_project.deliveries if d.spans or d.triggers)
             if file.real not in map(self.environment.absolute, sent):
                 self._send_alone(file, front_matter=False)
@@ -186,7 +179,7 @@ class _Startup:
         self.prompt.budget = Budget(sum(sizes.values()), cap, "characters")
         if is_joined and total > cap:
             shares = tuple((section.file, size) for section, size in sizes.items())
-            middle = part(pieces, int(cap * 0.7), total - int(cap * 0.2))
+            middle = excerpt(pieces, int(cap * 0.7), total - int(cap * 0.2))
             losers = tuple(dict.fromkeys(piece.section.file for piece in middle if piece.section))
             self.prompt.overflows.append(self.settings.cap.overflow(shares, losers))
             pieces = cut(pieces, cap)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import partial
 from typing import NamedTuple
 
 from loadlint.snapshot.node import Node
@@ -34,14 +35,8 @@ def _trimmed(content: Content, drop_bom: bool) -> Text:
     return Text(text.body.rstrip(), text.start)
 
 
-@once
-def _read_current(content: Content) -> Text:
-    return _trimmed(content, drop_bom=True)
-
-
-@once
-def _read_old(content: Content) -> Text:
-    return _trimmed(content, drop_bom=False)
+_read_current = once(partial(_trimmed, drop_bom=True))
+_read_old = once(partial(_trimmed, drop_bom=False))
 
 
 def read(file: Node, old: bool) -> Text:

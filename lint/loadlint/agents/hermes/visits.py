@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loadlint.agents.hermes.prompt import Prompt, Section, part
+from loadlint.agents.hermes.prompt import Prompt, Section, excerpt
 from loadlint.agents.hermes.settings import Cap, HermesSettings
 from loadlint.agents.hermes.startup import CHAIN, CLAUDE, CURSOR, choose, names, section_of
 from loadlint.agents.hermes.text import read, refusal
@@ -27,14 +27,12 @@ EXCLUDED = frozenset(
 
 
 def add(prompt: Prompt, environment: Environment, settings: HermesSettings, launch: Launch) -> None:
-    old = settings.old
+    old, known = settings.old, names(FILES, settings.old)
     if not launch.reads or (not old and _is_off(environment, launch.folder)):
         return
     met = {} if old else _text_in_launch_folder(environment, launch.folder)
     for folder in _folders(environment, launch, old):
-        file, others = choose(
-            environment, folder, names(FILES, old), launch.folder, None, "on-read"
-        )
+        file, others = choose(environment, folder, known, launch.folder, None, "on-read")
         if file and not old and (same := met.setdefault(read(file, old).body, file)) is not file:
             prompt.deliveries.append(withheld(file, "on-read", "duplicate", by=same))
         elif file:
@@ -46,7 +44,7 @@ def _send(prompt: Prompt, section: Section, old: bool) -> None:
     body = section.body(name_of(section.file.path))
     if old:
         prompt.note_overflow(section.file, len(body.text), OLD_CAP, "on-read")
-        prompt.send([section], part([body], 0, OLD_CAP.size), "on-read")
+        prompt.send([section], excerpt([body], 0, OLD_CAP.size), "on-read")
     else:
         prompt.send_alone(section, [body], CAP, "on-read")
 

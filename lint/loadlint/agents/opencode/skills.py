@@ -9,7 +9,9 @@ from loadlint.loading.skills.skill import Skill, Skills, skills_in
 from loadlint.text.keys import with_repair
 
 FRONT_MATTER = r"(?s)\ufeff?---[ \t]*\r?(\n.*?)(?:\n---|\Z)"
-BORROWED = skills_in(".agents/skills", ".claude/skills")
+BORROWED = (".agents/skills", ".claude/skills")
+IN_PROJECT = skills_in(".opencode/skills", ".opencode/skill", *BORROWED)
+AT_HOME = skills_in(".config/opencode/skills", ".config/opencode/skill", *BORROWED)
 
 
 def _repair(text: str) -> str:
@@ -24,11 +26,10 @@ def _read(environment: Environment, skill: Skill) -> Skill:
     matter = found[1].replace("\r\n", "\n").removesuffix("\r")
     matter = re.sub(r"\n\t+(?=[\w-]+:)", "\n", matter)  # a key after tabs counts as at the margin
     keys = with_repair(matter, _repair)
+    if keys.error and not found[0].endswith("\n---"):
+        return skill.dropped(faults.no_front_matter(content))
     if keys.error:
-        is_closed = found[0].endswith("\n---")
-        return skill.dropped(
-            faults.bad_yaml(content, keys) if is_closed else faults.no_front_matter(content)
-        )
+        return skill.dropped(faults.bad_yaml(content, keys))
     if keys.repeated:
         return skill.dropped(faults.repeated(content, keys.repeated))
     for key in ("description", "name"):
@@ -40,12 +41,4 @@ def _read(environment: Environment, skill: Skill) -> Skill:
     return skill.harmed(faults.cut_at_hash(content, matter, skill.description))
 
 
-SKILLS = Skills(
-    (
-        Search("chain", (*skills_in(".opencode/skills", ".opencode/skill"), *BORROWED), order="up"),
-        Search(
-            "home", (*skills_in(".config/opencode/skills", ".config/opencode/skill"), *BORROWED)
-        ),
-    ),
-    _read,
-)
+SKILLS = Skills((Search("chain", IN_PROJECT, order="up"), Search("home", AT_HOME)), _read)

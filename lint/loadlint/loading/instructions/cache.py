@@ -1,6 +1,6 @@
-"""Build a launch's plan from parts that are worked out once, however many launches meet them."""
+"""Build a launch's plan from segments that are worked out once, however many launches meet them."""
 
-from collections.abc import Callable, Hashable, Mapping, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import Any
 
 from loadlint.loading.environment import Environment, remembered
@@ -8,7 +8,8 @@ from loadlint.loading.plan import Delivery, PlanSegment, withheld
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import below, inside
 
-Fill = Callable[..., None]  # takes the environment, an empty part and hashable arguments
+PathTest = Callable[[str], bool]
+Fill = Callable[..., None]  # takes the environment, an empty segment and hashable arguments
 
 
 class Layers:
@@ -35,50 +36,46 @@ class Layers:
 
 class SegmentCache:
     def __init__(self, environment: Environment) -> None:
-        self.parts: list[PlanSegment] = []
+        self.segments: list[PlanSegment] = []
         self._environment = environment
         self._sent = Layers()
 
     def add(self, fill: Fill, *arguments: Hashable) -> None:
-        """Add a part. It is filled anew only where earlier parts sent something that it meets."""
+        """Add a segment, filled anew only if it meets a file that an earlier segment sent."""
         earlier: dict[Hashable, Node] = {}
         while True:
-            part = _part(self._environment, fill, arguments, frozenset(earlier.items()))
-            repeats = self._sent.among(part.asked)
+            segment = _segment(self._environment, fill, arguments, frozenset(earlier.items()))
+            repeats = self._sent.among(segment.asked)
             if repeats.keys() <= earlier.keys():
                 break
             earlier |= repeats
-        self._sent.add(part.sent)
-        self.parts.append(part)
+        self._sent.add(segment.sent)
+        self.segments.append(segment)
 
     def woken_by(self, path: str) -> list[Delivery]:
         """Return the waiting rules whose scope a read matches."""
-        parts = [] if path.endswith("/") else self.parts
-        return [rule for part in parts for rule, matches in part.waiting if matches(path)]
+        segments = [] if path.endswith("/") else self.segments
+        return [rule for segment in segments for rule, matches in segment.waiting if matches(path)]
 
 
 @remembered
-def _part(
+def _segment(
     environment: Environment,
     fill: Fill,
     arguments: tuple[Hashable, ...],
     earlier: frozenset[tuple[Hashable, Node]],
 ) -> PlanSegment:
-    part = PlanSegment()
-    part.sent.update(earlier)
-    fill(environment, part, *arguments)
-    return part
+    segment = PlanSegment()
+    segment.sent.update(earlier)
+    fill(environment, segment, *arguments)
+    return segment
 
 
 def hold_back(
-    part: PlanSegment,
-    rule: Delivery,
-    globs: tuple[str, ...],
-    base: str,
-    test: Callable[[str], bool],
+    segment: PlanSegment, rule: Delivery, globs: Sequence[str], base: str, test: PathTest
 ) -> None:
     """Let a rule wait for a read that its globs match, counting from `base`."""
     waiting = withheld(rule.file, "on-read", "waiting", f"a read of {', '.join(globs)}")
-    part.deliveries.append(waiting._replace(importer=rule.importer, lost=rule.lost))
+    segment.deliveries.append(waiting._replace(importer=rule.importer, lost=rule.lost))
     due = rule._replace(when="on-read")
-    part.waiting.append((due, lambda path: inside(path, base) and test(below(path, base))))
+    segment.waiting.append((due, lambda path: inside(path, base) and test(below(path, base))))

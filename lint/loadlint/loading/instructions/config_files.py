@@ -68,9 +68,7 @@ def _error(config: Node) -> str | None:
         return None
     parsed = read_jsonc(config.content)
     listed = parsed.table.get("instructions", [])
-    return parsed.error or (
-        None if listed == strings(listed) else "instructions must be a list of strings"
-    )
+    return parsed.error if listed == strings(listed) else "instructions must be a list of strings"
 
 
 def _entries(config: Node) -> list[str]:
@@ -102,14 +100,10 @@ def _glob(environment: Environment, pattern: str) -> list[Node]:
     depth = None if "**" in pattern else len(parts) - fixed
     paths: Iterable[str] = [pattern]
     if not is_literal(pattern) and not environment.look(pattern).is_file:
-        top, eager = "/".join(parts[:fixed]), _is_shortlisted(environment, pattern)
-        everything = environment.tree.paths_below(top, depth, eager)
+        eager = environment.tree.eager_paths.covers(re.sub(r"(?s)^.*}", "*", pattern))
+        everything = environment.tree.paths_below("/".join(parts[:fixed]), depth, eager)
         paths = filter(matcher(pattern), everything)
     return [file for file in map(environment.look, sorted(paths)) if file.is_file]
-
-
-def _is_shortlisted(environment: Environment, pattern: str) -> bool:
-    return environment.tree.eager_paths.covers(re.sub(r"(?s)^.*}", "*", pattern))
 
 
 def _matches_anywhere(environment: Environment, folder: str, entry: str) -> list[Node]:

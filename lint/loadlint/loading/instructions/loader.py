@@ -47,7 +47,7 @@ class _Launch:
         self.loader, self.environment, self.folder = loader, environment, folder
         root = None if loader.root == "project" else environment.git_root(folder)
         self.root = folder if root is None and loader.root == "git-or-launch" else root or ""
-        self.session = SegmentCache(environment)
+        self.cache = SegmentCache(environment)
         self.done: set[Match] = set()
 
     def run(self, reads: Sequence[str]) -> Plan:
@@ -66,9 +66,9 @@ class _Launch:
                 if search.where == "read":
                     self._search(search, folders, "on-read", reading=path)
             if self.loader.reaches(parent(path), self.folder):
-                for rule in self.session.woken_by(path):
-                    self.session.add(send_woken, rule)
-        return Plan(self.session.parts, assumptions=self.loader.assumptions)
+                for rule in self.cache.woken_by(path):
+                    self.cache.add(send_woken, rule)
+        return Plan(self.cache.segments, assumptions=self.loader.assumptions)
 
     def _newly_reached(self, path: str, visited: set[str]) -> list[str]:
         folders, folder = [], parent(path)
@@ -89,7 +89,7 @@ class _Launch:
         imports = self.loader.imports.at(when) if self.loader.imports else None
         same = search.same or self.loader.same
         options = LoadOptions(
-            when, same, imports, self.root, search.known_as, search.wins, search.bar
+            when, same, imports, self.root, search.known_as, search.wins, search.filter
         )
         for match, winner in _with_winners(search, matches):
             is_being_read = not self.loader.sends_what_is_read and match.files[0].path == reading
@@ -97,9 +97,9 @@ class _Launch:
                 continue
             self.done.add(match)
             if winner:
-                self.session.add(hide, match, when, winner)
+                self.cache.add(hide, match, when, winner)
             else:
-                self.session.add(send, match, options)
+                self.cache.add(send, match, options)
 
     def _matches(self, search: Search, folders: list[str]) -> Iterator[Match]:
         environment, files = self.environment, search.files

@@ -4,20 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from loadlint.loading.files import Scope
-from loadlint.loading.plan import (
-    Delivery,
-    Omission,
-    Reason,
-    When,
-    body_of,
-    dropped,
-    on_request,
-    whole,
-)
+from loadlint.loading.plan import Delivery, When, body_of, dropped, on_request
 from loadlint.snapshot.node import Node
-from loadlint.text.content import BOM, Content, Span, once
+from loadlint.text.content import Content, once
 from loadlint.text.globs import matcher, split_commas
-from loadlint.text.keys import Keys
 from loadlint.text.markdown import front_matter
 
 EVERYTHING = {"**", "**/*", "*"}
@@ -76,20 +66,6 @@ def any_glob_or_name(globs: Sequence[str]) -> Callable[[str], bool]:
     """A glob without a slash matches at any depth."""
     bare = (glob.removeprefix("./") for glob in globs)
     return any_glob([glob if "/" in glob else f"**/{glob}" for glob in bare])
-
-
-def without_head(file: Node, when: When, end: int, keys: Keys) -> Delivery:
-    """Deliver what follows the stretch that an agent takes for front matter, rightly or not."""
-    content, head = file.content, Span(0, end)
-    is_meant = content.text.startswith("---", content.trim(head).start) and keys.table
-    reason = Reason("front-matter")
-    if not is_meant and content.slice(head).strip(f"{BOM}- \t\r\n"):
-        reason = Reason(
-            "front-matter",
-            "it takes the first two --- lines for the bounds of front matter",
-            help="start the file with real front matter: a `description:` between two --- lines",
-        )
-    return whole(file, when, [Omission(head, reason)])
 
 
 def _trigger_globs(content: Content) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What becomes of the files that a search finds: each function here fills one part of a plan."""
+"""What becomes of the files that a search finds: each function here fills one segment of a plan."""
 
 import os
 from collections.abc import Callable, Hashable, Sequence
@@ -39,7 +39,7 @@ class Match:
 
 
 class LoadOptions(NamedTuple):
-    """All that a part depends on in its launch, its loader and its search."""
+    """All that a segment depends on in its launch, its loader and its search."""
 
     when: When
     same: Sameness
@@ -47,42 +47,45 @@ class LoadOptions(NamedTuple):
     root: str
     known_as: Callable[[str], str] | None
     wins: Callable[[Node], bool]
-    bar: FileFilter | None
+    filter: FileFilter | None
 
 
 def hide(
-    environment: Environment, part: PlanSegment, match: Match, when: When, winner: Node
+    environment: Environment, segment: PlanSegment, match: Match, when: When, winner: Node
 ) -> None:
     for file in match.files:
         if not file.is_file:
-            part.deliveries.append(unusable(file, when))
+            delivery = unusable(file, when)
         elif match.declared.role == "fallback":
-            part.deliveries.append(withheld(file, when, "outranked", f"{winner.path} comes first"))
+            delivery = withheld(file, when, "outranked", f"{winner.path} comes first")
         else:
-            part.deliveries.append(withheld(file, when, "hidden", by=winner))
+            delivery = withheld(file, when, "hidden", by=winner)
+        segment.deliveries.append(delivery)
 
 
-def send(environment: Environment, part: PlanSegment, match: Match, options: LoadOptions) -> None:
+def send(
+    environment: Environment, segment: PlanSegment, match: Match, options: LoadOptions
+) -> None:
     when = options.when
     for file in match.files:
-        if refusal := _refusal(environment, part, match, options, file):
-            part.deliveries.append(refusal)
-        elif first := part.first(key := _key(file, options.same, match.folder)):
+        if refusal := _refusal(environment, segment, match, options, file):
+            segment.deliveries.append(refusal)
+        elif first := segment.first(key := _key(file, options.same, match.folder)):
             if first.path != file.path:
-                part.deliveries.append(withheld(file, when, "duplicate", by=first))
+                segment.deliveries.append(withheld(file, when, "duplicate", by=first))
         else:
-            part.sent[key] = file
-            _send_text(environment, part, match, options, match.declared.read(file, when))
+            segment.sent[key] = file
+            _send_text(environment, segment, match, options, file)
 
 
-def send_woken(environment: Environment, part: PlanSegment, rule: Delivery) -> None:
-    if not part.first(rule):
-        part.sent[rule] = rule.file
-        part.deliveries.append(rule)
+def send_woken(environment: Environment, segment: PlanSegment, rule: Delivery) -> None:
+    if not segment.first(rule):
+        segment.sent[rule] = rule.file
+        segment.deliveries.append(rule)
 
 
 def _refusal(
-    environment: Environment, part: PlanSegment, match: Match, options: LoadOptions, file: Node
+    environment: Environment, segment: PlanSegment, match: Match, options: LoadOptions, file: Node
 ) -> Delivery | None:
     """Say why the agent does not get as far as a file's text."""
     when = options.when
@@ -93,15 +96,15 @@ def _refusal(
         return dropped(file, when, "link", detail, "keep the real file here, and link to it")
     if options.known_as:
         name = ("known-as", options.known_as(file.path))
-        if (winner := part.first(name)) and winner.path != file.path:
+        if (winner := segment.first(name)) and winner.path != file.path:
             if match.declared.role == "rule":
                 return namesake_of(winner, file, when)
             return withheld(file, when, "hidden", by=winner)
         if options.wins(file):
-            part.sent[name] = file
+            segment.sent[name] = file
     if file.content.blank:
         return whole(file, when)
-    reason = options.bar(environment, file) if options.bar else None
+    reason = options.filter(environment, file) if options.filter else None
     return Delivery(file, when=when, reason=reason) if reason else None
 
 
@@ -119,30 +122,31 @@ def _key(file: Node, same: Sameness, folder: str = "") -> Hashable:
 
 
 def _send_text(
-    environment: Environment, part: PlanSegment, match: Match, options: LoadOptions, top: Delivery
+    environment: Environment, segment: PlanSegment, match: Match, options: LoadOptions, file: Node
 ) -> None:
+    top = match.declared.read(file, options.when)
     declared, scope, limit = match.declared, match.declared.scope, match.declared.limit
     imports = options.imports if declared.imports else None
     sent = [top]
     if top.spans and (syntax := imports or declared.includes):
-        sent = _with_imports(environment, part, top, syntax, options.root)
+        sent = _with_imports(environment, segment, top, syntax, options.root)
     if not imports:
         sent[0] = sent[0]._replace(inert_imports=True)
     if limit and top.fate == "waiting":  # it is cut when it comes
-        (asked_for,) = limit.cut(part, [body_of(top.file, top.when)], options.when)
+        (asked_for,) = limit.cut([body_of(top.file, top.when)], options.when, segment.overflows)
         sent = [top._replace(lost=asked_for.lost)]
     elif limit:
-        sent = limit.cut(part, sent, options.when)
+        sent = limit.cut(sent, options.when, segment.overflows)
     if scope and top.spans and (globs := scope.globs(top.file.content)):
         base, test = options.root if scope.from_root else match.folder, scope.matcher(globs)
         for delivery in sent:
-            hold_back(part, delivery, globs, base, test)
+            hold_back(segment, delivery, globs, base, test)
     else:
-        part.deliveries += sent
+        segment.deliveries += sent
 
 
 def _with_imports(
-    environment: Environment, part: PlanSegment, top: Delivery, imports: Imports, root: str
+    environment: Environment, segment: PlanSegment, top: Delivery, imports: Imports, root: str
 ) -> list[Delivery]:
     if os.path.isabs(top.file.path):  # a file in the home
         root = parent(top.file.path) if imports.in_place else ""
@@ -169,7 +173,7 @@ def _with_imports(
             environment.memory[key] = _expanded(sent, cause, own, imports)
         deliveries.append(environment.memory[key])
     if not imports.escape:  # else the omissions speak for the failures
-        part.imports += (attempt for found in met.values() for attempt in found)
+        segment.imports += (attempt for found in met.values() for attempt in found)
     return deliveries
 
 
@@ -179,9 +183,8 @@ def _expanded(
     """Take out the words that imports replace, and name the import that brought the file."""
     if imports.in_place and own:
         reasons = REPLACED | {"eaten": REPLACED["eaten"]._replace(help=imports.escape)}
-        gone = [
-            Omission(each.span, reasons[each.outcome]) for each in own if each.outcome in reasons
-        ]
+        replaced = (each for each in own if each.outcome in reasons)
+        gone = [Omission(each.span, reasons[each.outcome]) for each in replaced]
         sent = whole(sent.file, sent.when, sorted([*sent.omitted, *gone], key=lambda o: o.span))
     if not cause:
         return sent

@@ -27,7 +27,7 @@ def byte_order_mark(content: Content) -> Fault | None:
     return Fault(content.line_span(1), message, "save it as UTF-8 without a BOM")
 
 
-def has_fence(content: Content) -> bool:
+def attempts_front_matter(content: Content) -> bool:
     """Does the file seem meant to have front matter?"""
     return bool(re.search(r"(?m)^[ \ufeff]*---+\s*\n[\w-]+:", content.text[:1000]))
 
@@ -38,7 +38,7 @@ def no_front_matter(content: Content) -> Fault:
         return Fault(first, "it is blank", "give it a `name`, a `description` and a text")
     if b"\0" in content.data[:4] and (fault := encoding(content)):
         return fault
-    if not has_fence(content):
+    if not attempts_front_matter(content):
         remedy = "start it with `name:` and `description:` between two lines of ---"
         return Fault(first, "it has no front matter", remedy)
     if content.slice(first).rstrip() == "---":

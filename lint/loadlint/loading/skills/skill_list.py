@@ -19,20 +19,14 @@ class _Top(NamedTuple):
     way: str = ""  # from the launch folder down to where a read met it
 
 
-class _Met(NamedTuple):
-    skill_folder: SkillFolder
-    way: str
+_Met = Sequence[tuple[SkillFolder, str]]  # each folder that a launch meets, with its `_Top.way`
 
 
 class SkillList:
     """Launches that meet the same folders share one, and only `skills` goes through them all."""
 
     def __init__(
-        self,
-        declared: Skills,
-        settings: SkillSettings | None,
-        met: Sequence[_Met],
-        reads: Sequence[str],
+        self, declared: Skills, settings: SkillSettings | None, met: _Met, reads: Sequence[str]
     ) -> None:
         self._declared = declared
         self._met = met
@@ -42,7 +36,7 @@ class SkillList:
     @property
     def most_tokens(self) -> int:
         """A cheap upper bound of `tokens`, for a launch without reads."""
-        return tokens_in(sum(each.skill_folder.size for each in self._met))
+        return tokens_in(sum(folder.size for folder, _ in self._met))
 
     @cached_property
     def tokens(self) -> int:
@@ -70,24 +64,24 @@ class SkillList:
 
     def _without_clashes(self) -> Iterator[Skill]:
         taken: dict[Hashable, Skill] = {}
-        for each in self._met:
-            for skill in each.skill_folder.skills:
+        for folder, way in self._met:
+            for skill in folder.skills:
                 is_subagent = skill.kind == "subagent"  # these have a list of their own
                 real, name = ("file", is_subagent, skill.file.real), (is_subagent, skill.name)
                 if not skill.listed:
                     yield skill
                 elif first := taken.get(real):
                     yield skill.unlisted("duplicate", "another path leads to it", first.file)
-                elif each.way and name in taken:
-                    yield self._timed(skill._replace(name=f"{each.way}:{skill.name}"), each)
+                elif way and name in taken:
+                    yield self._timed(skill._replace(name=f"{way}:{skill.name}"), way)
                 elif self._declared.one_of_a_name and (first := taken.get(name)):
                     yield skill.unlisted("hidden", f"a {first.kind} has the same name", first.file)
                 else:
                     taken[real] = taken[name] = skill
-                    yield self._timed(skill, each)
+                    yield self._timed(skill, way)
 
-    def _timed(self, skill: Skill, met: _Met) -> Skill:
-        if not skill.listed or not (skill.wakes or met.way):
+    def _timed(self, skill: Skill, way: str) -> Skill:
+        if not skill.listed or not (skill.wakes or way):
             return skill
         if skill.wakes and not any(map(skill.wakes, self._reads)):
             skill = skill.unlisted("waiting", "it waits for a read that its `paths` match")
@@ -101,9 +95,7 @@ def skill_settings_for(
 
 
 def skill_list(environment: Environment, declared: Skills, launch: Launch) -> SkillList:
-    reads = tuple(
-        below(path, launch.folder) for path in launch.reads if inside(path, launch.folder)
-    )
+    reads = [below(path, launch.folder) for path in launch.reads if inside(path, launch.folder)]
     tops = tuple(
         top
         for search in declared.searches
@@ -124,8 +116,7 @@ def _skill_list(
     reads: tuple[str, ...],
 ) -> SkillList:
     met = [
-        _Met(skill_folder(environment, declared, path, kind, settings), way)
-        for path, kind, way in tops
+        (skill_folder(environment, declared, top, kind, settings), way) for top, kind, way in tops
     ]
     return SkillList(declared, settings, met, reads)
 

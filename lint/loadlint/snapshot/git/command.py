@@ -101,8 +101,8 @@ class GitCommand:
 
     def list_ahead(self, eager_paths: EagerPaths) -> None:
         """Start the two listings that a check of the index will ask for."""
-        for listing in (LIST_INDEX, LIST_UNTRACKED):
-            args = (*listing, "--", *eager_paths.pathspecs)
+        for command in (LIST_INDEX, LIST_UNTRACKED):
+            args = (*command, "--", *eager_paths.pathspecs)
             self._ahead[args] = self.start(*args).with_room()
 
     def _answer(self, *args: str) -> str | None:

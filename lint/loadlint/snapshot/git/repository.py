@@ -58,14 +58,14 @@ class Repository:
             self._command(folder, usual_index).list_ahead(eager_paths)
         try:
             self._pygit2 = _open_with_pygit2(folder, self._variables)
-            git_dir, workdir, self._shallow = (self._pygit2 or self._command(folder, "")).layout()
+            layout = (self._pygit2 or self._command(folder, "")).layout()
         except LoadlintError:
             self.close()
             raise
-        self._git_dir = git_dir
+        self._git_dir, workdir, self._shallow = layout
         self.bare = workdir is None
-        self.root = os.path.realpath(workdir or git_dir)
-        self.index_file = self._index_in(self.root, git_dir)
+        self.root = os.path.realpath(workdir or self._git_dir)
+        self.index_file = self._index_in(self.root, self._git_dir)
         self._store: Store = self._pygit2 or self.git
         self._blobs = {UNMERGED.key: Content(b"", "unmerged")}
 
@@ -106,8 +106,8 @@ class Repository:
         """The blobs that were asked for and that this partial clone lacks."""
         return {key for key, blob in self._blobs.items() if blob.unreadable == "absent"}
 
-    def _snapshot(self, listing: PathList) -> Snapshot:
-        tree = CheckoutSnapshot(self.root, self.read, self._eager_paths, listing)
+    def _snapshot(self, paths: PathList) -> Snapshot:
+        tree = CheckoutSnapshot(self.root, self.read, self._eager_paths, paths)
         tree.can_link = lambda: self.checkout_config.links
         return tree
 
@@ -117,11 +117,10 @@ class Repository:
 
     def as_written_here(self, tree: Snapshot, *, with_links: bool = False) -> Snapshot:
         """Return the tree as this checkout's own config would write it."""
-        listing = PathList(tree.eager, lambda: tree.everything)
-        copy = CheckoutSnapshot(self.root, self.read, self._eager_paths, listing)
-        copy.checkout_config = (
-            self.checkout_config._replace(links=True) if with_links else self.checkout_config
-        )
+        paths = PathList(tree.eager, lambda: tree.everything)
+        copy = CheckoutSnapshot(self.root, self.read, self._eager_paths, paths)
+        config = self.checkout_config
+        copy.checkout_config = config._replace(links=with_links or config.links)
         return copy
 
     def staged(self) -> Snapshot:
@@ -137,11 +136,11 @@ class Repository:
     def _added(self, entries: Entries) -> Entries:
         """Leave out `git add -N` entries. They look like staged empty files."""
         suspects = (path for path, entry in entries.items() if entry.key in EMPTY_BLOBS)
-        if any(map(self._may_be_announced, suspects)):
-            return {path: entry for path, entry in entries.items() if path not in self._announced}
-        return entries
+        if not any(map(self._may_be_intent_to_add, suspects)):
+            return entries
+        return {path: entry for path, entry in entries.items() if path not in self._intent_to_add}
 
-    def _may_be_announced(self, path: str) -> bool:
+    def _may_be_intent_to_add(self, path: str) -> bool:
         # Asking git is spared for empty files that are empty on disk and instruct nobody.
         on_disk = os.path.join(self.root, path)
         if os.path.isfile(on_disk) and os.path.getsize(on_disk):
@@ -149,7 +148,7 @@ class Repository:
         return path.lower().endswith(self._eager_paths.endings)
 
     @cached_property
-    def _announced(self) -> set[str]:
+    def _intent_to_add(self) -> set[str]:
         return self.git.intent_to_add_paths()
 
     def commit(self, revision: str) -> str:
@@ -185,18 +184,16 @@ class Repository:
     def merged_in(self, since: str, commit: str | None) -> list[str]:
         """Return the further bases that a merge in progress, or a push of one, brings along."""
         if commit:
-            return (
-                self.git.on_remotes(commit) if self._variables.get("PRE_COMMIT_REMOTE_NAME") else []
-            )
+            is_push = self._variables.get("PRE_COMMIT_REMOTE_NAME")
+            return self.git.on_remotes(commit) if is_push else []
         # Before a clean merge's hook, git has named the other side only in a variable.
         names = " ".join(name for name in self._variables if name.startswith("GITHEAD_"))
         recorded = (read_bytes(os.path.join(self._git_dir, "MERGE_HEAD")) or b"").decode("latin-1")
         others = re.findall("[0-9a-f]{40,64}", f"{names.lower()} {recorded}")
         if not others or self.commit(since) == self.commit("HEAD"):
             return others
-        return [
-            fork for other in others if (fork := self._store.merge_base(self.commit(since), other))
-        ]
+        base = self.commit(since)
+        return [fork for other in others if (fork := self._store.merge_base(base, other))]
 
     def compare(
         self, tree: Snapshot, commit: str | None, base: str | None
