@@ -141,7 +141,6 @@ def launch_for(source: Source, folder: PathLike, touch: Sequence[PathLike]) -> L
     place = source.tree.look(source.project_path(os.fspath(folder)))
     if place.kind != "folder":
         raise LoadlintError(f"{folder} is not a folder in {source.title}")
-    reads = (
-        source.tree.look(source.project_path(os.fspath(path), must_exist=False)) for path in touch
-    )
+    paths = (source.project_path(os.fspath(path), must_exist=False) for path in touch)
+    reads = map(source.tree.look, paths)
     return Launch(place.real, tuple(f"{r.path}/" if r.kind == "folder" else r.path for r in reads))

@@ -100,19 +100,13 @@ def _complete(checkout: Checkout, request: Request) -> None:
 def _absent_blobs(checkout: Checkout, request: Request, revisions: list[str]) -> set[str]:
     from loadlint.workspace import check_source, open_source
 
+    agents, config = request.agents, request.config
     absent = set()
     for revision in revisions:
         with open_source(checkout.root, revision=revision) as source:
             # The config itself may not be fetched yet. The real run reports any lasting error.
             with suppress(LoadlintError):
-                check_source(
-                    source,
-                    [],
-                    request.agents,
-                    request.config,
-                    since=request.base,
-                    guard=request.guard,
-                )
+                check_source(source, [], agents, config, since=request.base, guard=request.guard)
             absent |= source.repository.absent
     return absent
 

@@ -17,7 +17,6 @@ def set_output(name: str, value: object) -> None:
 
 
 def annotate(level: Literal["error", "warning", "notice"], message: str) -> None:
-    sys.stdout.buffer.write(
-        f"{workflow_command(level, {'title': 'loadlint'}, [message])}\n".encode()
-    )
+    command = workflow_command(level, {"title": "loadlint"}, [message])
+    sys.stdout.buffer.write(f"{command}\n".encode())
     sys.stdout.buffer.flush()

@@ -2,9 +2,10 @@
 
 import os
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 
 from loadlint.checker.finding import Report
 from loadlint.checker.weakening import weakenings
@@ -17,6 +18,7 @@ from loadlint.report.style import Style
 from loadlint.snapshot.source import Source
 from loadlint.workspace import check_source, config_at, open_source, project_folder
 
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
 EXAMPLES = """\
 examples:
   lint check api                  only the findings that touch api/
@@ -36,14 +38,8 @@ def add_flags(parser: Parser) -> None:
     parser.add_project_flags("staged")
     add("--format", choices=FORMATS, default="text", help="default: text")
     add("--output", metavar="FILE", help="write the report to a file")
-    add(
-        "--also",
-        action="append",
-        default=[],
-        type=_format_and_file,
-        metavar="FORMAT=FILE",
-        help="write a further report from the same run; repeatable",
-    )
+    also_help = "write a further report from the same run; repeatable"
+    parser.add_repeatable("--also", "FORMAT=FILE", also_help, type=_format_and_file)
     add("--since", metavar="REV", help="fail only on findings that REV did not have")
     add(
         "--guard-config",
@@ -79,12 +75,12 @@ def run(options: Namespace) -> int:
 
         return many.run(_check_alone, projects, options)
     with _open(options) as source:
-        report, said = _examine(source, options)
+        report, warnings = _examine(source, options)
         if options.fix or options.diff:
             report = _repair(source, report, options)
         else:
             _write(report, options)
-    for line in said:
+    for line in warnings:
         output.say(line)
     return int(not report.passed)
 
@@ -107,14 +103,14 @@ def _examine(source: Source, options: Namespace) -> tuple[Report, list[str]]:
     staged = source.kind == "staged"
     untracked = source.repository.lister.start_listing_untracked(source.tree) if staged else None
     report = _check(source, options)
-    said = list(checkout_warnings(report.project, source, untracked() if untracked else ()))
-    said += (f"{each.path or '.'} was not read: {each.why}" for each in report.unread)
+    warnings = list(checkout_warnings(report.project, source, untracked() if untracked else ()))
+    warnings += (f"{each.path or '.'} was not read: {each.why}" for each in report.unread)
     if _in_hook() and (base := options.since or ("HEAD" if staged else None)):
         earlier = partial(config_at, source, base, options.config)
-        said += weakenings(report.rules, report.project.config, earlier)
+        warnings += weakenings(report.rules, report.project.config, earlier)
     if not report.differs:
-        said.insert(0, f"nothing to compare: {report.source} is the same as {report.since}")
-    return report, said
+        warnings.insert(0, f"nothing to compare: {report.source} is the same as {report.since}")
+    return report, warnings
 
 
 def _repair(source: Source, report: Report, options: Namespace) -> Report:
@@ -131,7 +127,7 @@ def _repair(source: Source, report: Report, options: Namespace) -> Report:
                 report = _check(mended, options)
         tried = [f._replace(problem=f.problem._replace(fix=None)) for f in report.findings]
         _write(report._replace(findings=tried), options)
-    for line in repair.account(applied=options.fix):
+    for line in repair.messages(applied=options.fix):
         output.say(line)
     return report
 
@@ -162,23 +158,23 @@ def _adopt_hook_revisions(options: Namespace) -> None:
 
 def _write(report: Report, options: Namespace) -> None:
     for kind, file in [(options.format, options.output), *options.also]:
-        output.write(FORMATS[kind](report, output.style(file), options.verbose), file)
+        output.write(_render(kind, report, output.style(file), options.verbose), file)
 
 
-# These three are slow to load, and a hook needs none of them.
-def _sarif(report: Report, _: Style, verbose: bool) -> str:
-    from loadlint.report.findings import sarif
+def _render(kind: str, report: Report, style: Style, verbose: bool) -> str:
+    if kind == "text":
+        return text.render(report, style, verbose=verbose, quiet=_in_hook())
+    if kind == "concise":
+        return concise.render(report, verbose=verbose)
+    if kind == "json":
+        return json.render(report)
+    # The other formats are slow to load, and a hook needs none of them.
+    if kind == "github":
+        return _github(report, verbose)
+    return str(import_module(f"loadlint.report.findings.{kind}").render(report, verbose=verbose))
 
-    return sarif.render(report, verbose=verbose)
 
-
-def _gitlab(report: Report, _: Style, verbose: bool) -> str:
-    from loadlint.report.findings import gitlab
-
-    return gitlab.render(report, verbose=verbose)
-
-
-def _github(report: Report, _: Style, verbose: bool) -> str:
+def _github(report: Report, verbose: bool) -> str:
     from loadlint.report.findings import github
 
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
@@ -186,18 +182,6 @@ def _github(report: Report, _: Style, verbose: bool) -> str:
     if path := os.environ.get("GITHUB_OUTPUT"):
         _append(path, github.outputs(report))
     return github.annotations(report, verbose=verbose)
-
-
-FORMATS: dict[str, Callable[[Report, Style, bool], str]] = {
-    "text": lambda report, style, verbose: text.render(
-        report, style, verbose=verbose, quiet=_in_hook()
-    ),
-    "concise": lambda report, _, verbose: concise.render(report, verbose=verbose),
-    "json": lambda report, _, verbose: json.render(report),
-    "sarif": _sarif,
-    "github": _github,
-    "gitlab": _gitlab,
-}
 
 
 def _in_hook() -> bool:

@@ -58,10 +58,10 @@ def _run_on(source: Source, options: Namespace) -> None:
         output.write(report.no_change(agents, options.base, source.title))
     if unread := sorted(_unread(before, agents) | _unread(after, agents)):
         output.say(f"{and_list(unread)} could not be read, so that text was not compared")
-    for notice in checkout_warnings(after, source, untracked() if untracked else ()):
-        output.say(notice)
+    for warning in checkout_warnings(after, source, untracked() if untracked else ()):
+        output.say(warning)
 
 
 def _unread(project: Project, agents: list[Agent]) -> set[str]:
-    parts = segments_of(run for agent in agents for run in project.runs_of(agent))
-    return {d.file.real for part in parts for d in part.deliveries if d.file.content.unreadable}
+    segments = segments_of(run for agent in agents for run in project.runs_of(agent))
+    return {d.file.real for each in segments for d in each.deliveries if d.file.content.unreadable}

@@ -8,6 +8,8 @@ from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.loading.plan import Launch
 from loadlint.project.project import Project
+from loadlint.report.findings import json
+from loadlint.report.views.context import render_contexts
 from loadlint.snapshot.home import Home
 from loadlint.views.context import describe_all
 from loadlint.workspace import launch_for, open_project, open_source
@@ -25,19 +27,13 @@ def add_flags(parser: Parser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", default=".", metavar="DIR", help="the launch folder")
     parser.add_project_flags("worktree")
-    add_session_flags(parser)
+    add_launch_flags(parser)
     add("--format", choices=["text", "json"], default="text", help="default: text")
     add("--print", action="store_true", help="for one agent, print only the text that arrives")
 
 
-def add_session_flags(parser: Parser) -> None:
-    parser.add_argument(
-        "--touch",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a file read afterwards; repeatable",
-    )
+def add_launch_flags(parser: Parser) -> None:
+    parser.add_repeatable("--touch", "FILE", "a file read afterwards; repeatable")
     home = parser.add_mutually_exclusive_group()
     home.add_argument(
         "--home", metavar="DIR", help="add the files and settings of this home folder"
@@ -72,12 +68,8 @@ def _print(project: Project, launch: Launch, options: Namespace) -> None:
 def _describe(project: Project, launch: Launch, options: Namespace) -> None:
     shown = describe_all(project, launch)
     if options.format == "json":
-        from loadlint.report.findings import json
-
         output.write(json.render_contexts(shown))
     else:
-        from loadlint.report.views.context import render_contexts
-
         names = {context.agent for context in shown}
         others = [] if project.chosen else [a.name for a in all_agents() if a.name not in names]
         output.write(render_contexts(shown, others, output.style()))

@@ -35,7 +35,7 @@ class Repair(NamedTuple):
         near = (_from_here(self.root, path) for path in paths)
         return shlex.join(f"./{path}" if path[0] in "-:" else path for path in near)
 
-    def account(self, *, applied: bool) -> Iterator[str]:
+    def messages(self, *, applied: bool) -> Iterator[str]:
         changed = {change.path for change in self.changes}
         for fix in self.choice.accepted:
             if changed.isdisjoint(edit.path for edit in fix.edits):
@@ -63,12 +63,12 @@ def prepare(source: Source, report: Report) -> Repair:
     offers = (finding.problem.fix for finding in report.findings if finding.new)
     personal = sorted({fix.untrack for fix in offers if fix and fix.untrack})
     on_disk = DiskSnapshot(tree.root, tree.eager_paths, tree.is_tracked)
-    if unlisted := [path for path in personal if not on_disk.ignores(path)]:
-        edit = ignoring(tree, unlisted)
-        fix = Fix(f"add {and_list(unlisted)} to {edit.path}", (edit,))
+    if not_ignored := [path for path in personal if not on_disk.ignores(path)]:
+        edit = ignoring(tree, not_ignored)
+        fix = Fix(f"add {and_list(not_ignored)} to {edit.path}", (edit,))
         if reason := obstacle(edit):
             choice.refused[fix] = reason
-        elif edit.data and not _repeats_last_lines(tree.look(edit.path).content.data, edit.data):
+        elif edit.data and not _adds_no_line(tree.look(edit.path).content.data, edit.data):
             choice = accept(choice, [fix])
     edits = [edit for fix in choice.accepted for edit in fix.edits]
     return Repair(tree.root, choice, personal, writer.changes(tree.root, edits))
@@ -82,6 +82,6 @@ def _from_here(root: str, path: str) -> str:
         return full
 
 
-def _repeats_last_lines(old: bytes, new: bytes) -> bool:
+def _adds_no_line(old: bytes, new: bytes) -> bool:
     """Return True if `new` adds no line. If a deeper .gitignore undoes one, a repeat is no help."""
     return set(new.splitlines()) <= set(old.splitlines())

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from loadlint import __version__
 from loadlint.errors import LoadlintError
@@ -54,11 +54,12 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise LoadlintError(f"{message}; see `{self.prog} --help`")
 
+    def add_repeatable(self, flag: str, metavar: str, help: str, **more: Any) -> None:
+        self.add_argument(flag, action="append", default=[], metavar=metavar, help=help, **more)
+
     def add_config_flags(self) -> None:
-        self.add_argument(
-            "--agent", action="append", default=[], metavar="NAME",
-            help="only this agent, such as codex or claude; repeatable",
-        )  # fmt: skip
+        agent_help = "only this agent, such as codex or claude; repeatable"
+        self.add_repeatable("--agent", "NAME", agent_help)
         config = self.add_mutually_exclusive_group()
         config.add_argument("--config", metavar="FILE", help="use this instead of .loadlint.yaml")
         config.add_argument(
@@ -69,12 +70,8 @@ class Parser(argparse.ArgumentParser):
     def add_project_flags(self, default_source: str) -> None:
         self.add_config_flags()
         source = self.add_mutually_exclusive_group()
-        for kind, text in (
-            ("staged", "read the staged tree"),
-            ("worktree", "read the files on disk"),
-        ):
-            if kind == default_source:
-                text += " (the default)"
+        for kind, what in (("staged", "the staged tree"), ("worktree", "the files on disk")):
+            text = f"read {what} (the default)" if kind == default_source else f"read {what}"
             source.add_argument(
                 f"--{kind}", dest="source", action="store_const", const=kind, help=text
             )

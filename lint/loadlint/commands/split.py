@@ -1,7 +1,6 @@
 """`lint split`: shorten files that are too long, by moving sections to linked pages."""
 
 from argparse import Namespace
-from collections.abc import Iterator
 
 from loadlint.checker.registry import all_rules
 from loadlint.commands import output
@@ -29,15 +28,9 @@ exit codes: 0 everything fits, 1 some cut remains, 2 could not run
 
 
 def add_flags(parser: Parser) -> None:
-    add = parser.add_argument
-    add("paths", nargs="*", metavar="FILE", help="edit only these files")
-    add(
-        "--section",
-        action="append",
-        default=[],
-        metavar="TITLE",
-        help="move this section, rather than those that loadlint would choose; repeatable",
-    )
+    parser.add_argument("paths", nargs="*", metavar="FILE", help="edit only these files")
+    section_help = "move this section, rather than those that loadlint would choose; repeatable"
+    parser.add_repeatable("--section", "TITLE", section_help)
     parser.add_project_flags("staged")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--write", action="store_true", help="edit the work tree; never stages")
@@ -66,8 +59,10 @@ def run(options: Namespace) -> int:
         output.write_verbatim(patch.render(changes), is_patch=True)
     else:
         output.write(render(split, output.style()))
-    for line in _advice(split, is_narrowed=bool(options.paths or options.section)):
-        output.say(line)
+    if split.remaining and (options.paths or options.section):
+        output.say("with no FILE and no --section, `lint split` is free to move more")
+    elif split.remaining:
+        output.say(f"shorten the rest by hand; a split never moves {STAYS}")
     if split.edits and not changes and not options.rev:
         output.say("done already, but not staged")
     elif changes and options.write:
@@ -94,10 +89,3 @@ def _files(source: Source, project: Project, options: Namespace) -> list[str]:
 def _obstacles(source: Source, split: Split) -> list[str]:
     reasons = (writer.obstacle(source.tree, source.index, edit) for edit in split.edits)
     return list(dict.fromkeys(filter(None, reasons)))
-
-
-def _advice(split: Split, *, is_narrowed: bool) -> Iterator[str]:
-    if split.remaining and is_narrowed:
-        yield "with no FILE and no --section, `lint split` is free to move more"
-    elif split.remaining:
-        yield f"shorten the rest by hand; a split never moves {STAYS}"

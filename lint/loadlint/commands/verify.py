@@ -17,8 +17,8 @@ from loadlint.project.project import Project
 from loadlint.text.paths import inside
 from loadlint.text.phrases import and_list
 from loadlint.verify import installed, report, sandbox
+from loadlint.verify.agent_run import AgentRun, Verdict
 from loadlint.verify.launchers import LAUNCHERS
-from loadlint.verify.trial import AgentRun, Verdict
 from loadlint.workspace import launch_for, open_project, open_source
 
 EXAMPLES = """\
@@ -38,13 +38,8 @@ def add_flags(parser: Parser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", default=".", metavar="DIR", help="the launch folder")
     parser.add_project_flags("worktree")
-    add(
-        "--touch",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a file to read; repeatable; default: one in each folder that has instructions",
-    )
+    touch_help = "a file to read; repeatable; default: one in each folder that has instructions"
+    parser.add_repeatable("--touch", "FILE", touch_help)
     add("--timeout", type=int, default=120, metavar="SECONDS", help="for each run; default: 120")
 
 
@@ -60,8 +55,8 @@ def run(options: Namespace) -> int:
     ):
         project = open_project(source, options.agent, options.config)
         launch = launch_for(source, options.folder, options.touch)
-        if strays := [path for path in launch.reads if not inside(path, launch.folder)]:
-            raise LoadlintError(f"--touch {strays[0]} is outside the launch folder")
+        if outside := [path for path in launch.reads if not inside(path, launch.folder)]:
+            raise LoadlintError(f"--touch {outside[0]} is outside the launch folder")
         verdicts = _try_each(project, named, launch, options.timeout)
     if not verdicts:
         raise LoadlintError("no agent could be run")

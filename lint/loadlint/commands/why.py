@@ -5,7 +5,7 @@ import re
 from argparse import Namespace
 
 from loadlint.commands import output
-from loadlint.commands.context import add_session_flags
+from loadlint.commands.context import add_launch_flags
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.project.readers import known_readers
@@ -32,7 +32,7 @@ def add_flags(parser: Parser) -> None:
     add("place", metavar="FILE[:LINE]", help="the text to ask about")
     add("--from", dest="folder", metavar="DIR", help="the launch folder; default: here")
     parser.add_project_flags("worktree")
-    add_session_flags(parser)
+    add_launch_flags(parser)
     add("--format", choices=["text", "json"], default="text", help="default: text")
 
 

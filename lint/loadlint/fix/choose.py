@@ -29,36 +29,33 @@ def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
     """Choose the safe fixes. Repeat until none is added, since one fix may enable another."""
     choice = ChosenFixes([], {}, Preview(report.project, report.rules))
     asked = {finding.problem.fix for finding in report.findings if finding.new}
-    settled = set(_offers(choice.result)) - asked
+    handled = set(_offers(choice.result)) - asked
     while True:
         state, done = choice.result, len(choice.accepted)
         choice.refused.clear()
         offered: dict[Fix, Fix] = {}
         taken: set[str] = set()  # one fix for each path; the others wait for the next round
         for offer in _offers(state):
-            if not offer.edits or offer in settled:
+            if not offer.edits or offer in handled:
                 continue
             fix = state.guards.completed(offer)
-            if reason := state.guards.objection(fix) or _first(obstacle, fix):
+            obstacles = filter(None, map(obstacle, fix.edits))
+            if reason := state.guards.objection(fix) or next(obstacles, None):
                 choice.refused[fix] = reason
             elif taken.isdisjoint(paths_of(fix)):
                 taken.update(paths_of(fix))
                 offered[fix] = offer
         # Fixes of invisible characters are tried apart, since they must bring an agent no new text.
-        unseen = {fix for fix in offered if all(is_invisible(state, edit) for edit in fix.edits)}
-        choice = accept(choice, [fix for fix in offered if fix in unseen])
-        choice = accept(choice, [fix for fix in offered if fix not in unseen])
+        invisible = {fix for fix in offered if all(is_invisible(state, e) for e in fix.edits)}
+        choice = accept(choice, [fix for fix in offered if fix in invisible])
+        choice = accept(choice, [fix for fix in offered if fix not in invisible])
         if len(choice.accepted) == done:
             return choice
-        settled.update(offered[fix] for fix in choice.accepted[done:])
+        handled.update(offered[fix] for fix in choice.accepted[done:])
 
 
 def _offers(state: Preview) -> list[Fix]:
     return list(dict.fromkeys(f.problem.fix for f in state.findings if f.problem.fix))
-
-
-def _first(obstacle: Obstacle, fix: Fix) -> str | None:
-    return next(filter(None, map(obstacle, fix.edits)), None)
 
 
 def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:

@@ -24,11 +24,7 @@ class Guards:
     def _covered(self) -> set[str]:
         inventory = self._project.inventory
         found = [each for agent in all_agents() for each in inventory.files(agent)]
-        found += (
-            misplaced.candidate
-            for agent in all_agents()
-            for misplaced in inventory.misplaced_files(agent)
-        )
+        found += (m.candidate for agent in all_agents() for m in inventory.misplaced_files(agent))
         named = [each.file for each in found if inventory.counts(each)]
         named += inventory.broken_folders(all_agents())
         for agent in self._project.agents:
@@ -71,19 +67,17 @@ class Guards:
         return fix._replace(title=title, edits=(*fix.edits, *following))
 
     def objection(self, fix: Fix) -> str | None:
-        return next(filter(None, (self._objection(fix, edit) for edit in fix.edits)), None)
-
-    def _objection(self, fix: Fix, edit: Edit) -> str | None:
-        source = edit.moved_from or edit.path
-        if self._tree.entry(source) and not self.may_edit(source):
-            return f"{source} is not an instruction file that the check covers"
-        if edit.moved_from and self._tree.entry(edit.path):
-            return f"another fix writes {edit.path}"
-        if edit.moved_from or (edit.data is None and not edit.link):
-            users = [link.path for link in self._links_to.get(source, ())]
-            users += (each.path for each in self.referrers.get(source, ()))
-            if left := [path for path in users if path not in paths_of(fix)]:
-                return f"it would break the link in {left[0]}"
+        for edit in fix.edits:
+            source = edit.moved_from or edit.path
+            if self._tree.entry(source) and not self.may_edit(source):
+                return f"{source} is not an instruction file that the check covers"
+            if edit.moved_from and self._tree.entry(edit.path):
+                return f"another fix writes {edit.path}"
+            if edit.moved_from or (edit.data is None and not edit.link):
+                users = [link.path for link in self._links_to.get(source, ())]
+                users += (each.path for each in self.referrers.get(source, ()))
+                if left := [path for path in users if path not in paths_of(fix)]:
+                    return f"it would break the link in {left[0]}"
         return None
 
 

@@ -62,9 +62,6 @@ class Preview:
             self._outcomes[agent.name] = FileOutcomes(outcomes_in(self.project.runs_of(agent)))
         return [each.delivery for each in self._outcomes[agent.name].of(agent, file)]
 
-    def fates(self, agent: Agent, file: Node) -> set[str]:
-        return {delivery.fate for delivery in self.deliveries(agent, file)}
-
 
 def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> Iterator[Harm]:
     """Yield the edits' harms. A fix may add missing text, but not lose any or widen a scope."""
@@ -75,7 +72,7 @@ def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> It
         if len(old - new) <= (1 if edit.link else len(new - old)):
             replaced |= old - new
         written |= new - old
-    unseen = [edit.path for edit in edits if is_invisible(before, edit)]
+    invisible = [edit.path for edit in edits if is_invisible(before, edit)]
     for change in changes(before, after):
         agent, difference = change.agent, change.difference
         for passage in difference.lost:
@@ -89,13 +86,13 @@ def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> It
         if is_doubled and change.when == "start-up":
             yield from (_repeat(after, agent, each) for each in difference.doubled)
         for passage in difference.gained:
-            fates = before.fates(agent, passage.file)
-            if len(unseen) == len(edits):
+            fates = {each.fate for each in before.deliveries(agent, passage.file)}
+            if len(invisible) == len(edits):
                 if passage.texts - written and fates.isdisjoint({"blocked", "cut"}):
                     yield gain(after, agent, passage)
             elif change.when == "start-up" and "waiting" in fates:
                 yield gain(after, agent, passage)
-    yield from _new_markup(before, after, unseen)
+    yield from _new_markup(before, after, invisible)
     yield from new_findings(before, after)
 
 
@@ -131,8 +128,8 @@ def _protected(preview: Preview) -> list[Agent]:
 
     Many agents read the shared files. Unless the config lists the agents, any may be in use.
     """
-    unseen = () if preview.project.config.agents else all_agents()
-    likely = [a for a in unseen if a.evidence.verified and a.assumed != "note"]
+    possible = () if preview.project.config.agents else all_agents()
+    likely = [a for a in possible if a.evidence.verified and a.assumed != "note"]
     return [agent for agent in all_agents() if agent in likely or agent.name in preview.in_use]
 
 

@@ -40,9 +40,8 @@ def marks_in(report: Report, places: Places) -> dict[str, list[Mark]]:
     marks = defaultdict(list)
     for finding in report.findings:
         span = _span_of(finding, places)
-        marks[finding.path].append(
-            Mark(finding, finding.path, span, finding.message, finding.related)
-        )
+        mark = Mark(finding, finding.path, span, finding.message, finding.related)
+        marks[mark.path].append(mark)
     for mark in _starved(report):
         if not any(_covers(other, mark) for other in marks[mark.path]):
             marks[mark.path].append(mark)
@@ -69,9 +68,8 @@ def _starved(report: Report) -> Iterator[Mark]:
                 if path != finding.path and not project.inventory.skips(file.path):
                     lines = describe_lines(file.content, spans)
                     message = f"{agent.title} drops {lines} {launched_in([run.launch.folder])}"
-                    yield Mark(
-                        finding, path, Span(spans[0].start, spans[-1].end), message, (cause,)
-                    )
+                    span = Span(spans[0].start, spans[-1].end)
+                    yield Mark(finding, path, span, message, (cause,))
 
 
 def _covers(mark: Mark, other: Mark) -> bool:

@@ -21,9 +21,7 @@ def launch_of(project: Project, real: str) -> Launch | None:
     """Return a launch in the folder that the file instructs, or None if no agent reads the file."""
     inventory, agents, file = project.inventory, project.agents, Node(real, "file", real)
     declared = [each for agent in agents for each in inventory.files(agent)]
-    declared += (
-        misplaced.candidate for agent in agents for misplaced in inventory.misplaced_files(agent)
-    )
+    declared += (each.candidate for agent in agents for each in inventory.misplaced_files(agent))
     folders = [c.folder for c in declared if c.file.real == file.real and inventory.counts(c)]
     if folders := folders or list(_skill_folders(project, file)):
         return Launch(min(folders, key=depth))
@@ -31,8 +29,8 @@ def launch_of(project: Project, real: str) -> Launch | None:
     met = [each for agent in agents for each in project.outcomes.of(agent, file)]
     starting = [each for each in met if each.delivery.when == "start-up"]
     launches = [run.launch for each in starting or met for run in each.runs]
-    plainest = min(launches, key=lambda launch: depth(launch.folder), default=None)
-    return Launch(plainest.folder) if plainest and starting else plainest
+    nearest = min(launches, key=lambda launch: depth(launch.folder), default=None)
+    return Launch(nearest.folder) if nearest and starting else nearest
 
 
 def _skill_folders(project: Project, file: Node) -> Iterator[str]:

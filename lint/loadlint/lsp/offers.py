@@ -34,7 +34,7 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     if not is_asked_for and server.supports("workspace.apply_edit"):
         return offers
     for offer in offers:
-        _prove(server, uri, offer)
+        _try_offer(server, uri, offer)
     shows_reasons = server.supports("text_document.code_action.disabled_support")
     return [offer for offer in offers if shows_reasons or not offer.disabled]
 
@@ -52,7 +52,7 @@ def _titles(view: View, path: str, asked: types.Range) -> dict[str, list[types.D
     return titles
 
 
-def _prove(server: Server, uri: str, offer: types.CodeAction) -> None:
+def _try_offer(server: Server, uri: str, offer: types.CodeAction) -> None:
     try:
         with as_loadlint_error():
             offer.edit = _for_editor(server, *_plan(server, uri, offer.title))
@@ -68,8 +68,8 @@ def apply(server: Server, uri: str, title: str) -> None:
             view, edits = _plan(server, uri, title)
             can_edit = server.supports("workspace.apply_edit")
             if can_edit and (edit := _for_editor(server, view, edits)):
-                wish = types.ApplyWorkspaceEditParams(edit, label=title)
-                server.workspace_apply_edit(wish, partial(_hear_result, server))
+                request = types.ApplyWorkspaceEditParams(edit, label=title)
+                server.workspace_apply_edit(request, partial(_report_result, server))
             else:
                 actions.write(view.session, edits)
     except LoadlintError as error:
@@ -77,7 +77,7 @@ def apply(server: Server, uri: str, title: str) -> None:
     server.check_soon(poll=True)
 
 
-def _hear_result(server: Server, result: types.ApplyWorkspaceEditResult) -> None:
+def _report_result(server: Server, result: types.ApplyWorkspaceEditResult) -> None:
     if not result.applied:
         server.say(f"not fixed: {result.failure_reason or 'the editor declined the edit'}")
 

@@ -40,11 +40,9 @@ def initialized(server: Server, _: types.InitializedParams) -> None:
     folders = [folder.uri for folder in workspace.folders.values()]
     server.editor.folders = _paths(folders or [workspace.root_uri])
     if server.supports("workspace.did_change_watched_files.dynamic_registration"):
-        watchers = types.DidChangeWatchedFilesRegistrationOptions(
-            [types.FileSystemWatcher(WATCHED)]
-        )
-        wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers)
-        server.client_register_capability(types.RegistrationParams([wish]))
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(WATCHED)])
+        request = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([request]))
     server.check_soon()
 
 
@@ -123,8 +121,4 @@ HANDLERS: dict[str, Callable[..., Any]] = {
     types.TEXT_DOCUMENT_CODE_LENS: code_lenses,
     types.TEXT_DOCUMENT_CODE_ACTION: offers.code_actions,
 }
-OPTIONS = {
-    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
-        code_action_kinds=[types.CodeActionKind.QuickFix]
-    )
-}
+OPTIONS = {types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([offers.KIND])}

@@ -125,7 +125,6 @@ class Server(LanguageServer):
             document = self.editor.documents.get(uri)
             version = document.version if document else None
             found = self._published.get(uri, [])
-            self.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(uri, found, version=version)
-            )
+            params = types.PublishDiagnosticsParams(uri, found, version=version)
+            self.text_document_publish_diagnostics(params)
         self._edited.clear()

@@ -18,7 +18,7 @@ Sifted = tuple[Entries, list[str]]
 
 
 class _Unsaved(NamedTuple):
-    """Stands in a listing for a new buffer, or for a folder on the way to it."""
+    """A stand-in for the `os.DirEntry` of a new buffer, or of a folder on the way to it."""
 
     is_folder: bool
 
@@ -33,7 +33,7 @@ class _Unsaved(NamedTuple):
 
 
 class LiveTree(DiskSnapshot):
-    """Frozen between updates. An update forgets only what it has made untrue."""
+    """A tree that is frozen between updates. An update drops only the cached facts that changed."""
 
     def __init__(self, root: str, eager_paths: EagerPaths, tracked: Callable[[str], bool]) -> None:
         super().__init__(root, eager_paths, tracked)
@@ -59,9 +59,9 @@ class LiveTree(DiskSnapshot):
 
     def _list(self, folder: str) -> FolderEntries:
         self._folders.add(folder)
-        listing = self._list_now(folder)
-        self._fingerprints.setdefault(folder, self._fingerprint(folder, listing))
-        return listing
+        entries = self._list_now(folder)
+        self._fingerprints.setdefault(folder, self._fingerprint(folder, entries))
+        return entries
 
     def _list_now(self, folder: str) -> FolderEntries:
         self.unlisted.discard(folder)
@@ -69,10 +69,10 @@ class LiveTree(DiskSnapshot):
         new = cast(FolderEntries, self._new.get(folder, {}))
         return new | (super()._list(folder) if is_there else {})
 
-    def _fingerprint(self, folder: str, listing: FolderEntries) -> int:
+    def _fingerprint(self, folder: str, entries: FolderEntries) -> int:
         kinds = frozenset(
             (name, each.is_symlink(), each.is_dir(follow_symlinks=False))
-            for name, each in listing.items()
+            for name, each in entries.items()
         )
         return hash((kinds, folder in self.unlisted))
 
@@ -107,21 +107,21 @@ class LiveTree(DiskSnapshot):
 
     def _update(self, files: Iterable[str], folders: Iterable[str]) -> bool:
         rewritten = set(filter(self._read_again, files))
-        skill_changes = list(filter(self._list_again, folders))
+        changed_folders = list(filter(self._list_again, folders))
         if any(name_of(path) == ".gitignore" for path in rewritten):
             self._sifted.clear()
             self._forget_names()
-        elif skill_changes or any(self._is_link(path) for path in rewritten):
+        elif changed_folders or any(self._is_link(path) for path in rewritten):
             self._forget_names()
         elif rewritten:
             self._nodes = {p: node for p, node in self._nodes.items() if node.real not in rewritten}
-        return bool(rewritten or skill_changes)
+        return bool(rewritten or changed_folders)
 
     def _is_link(self, path: str) -> bool:
         return (entry := self.entry(path)) is not None and entry.kind == "link"
 
     def _read_again(self, path: str) -> bool:
-        """An equal text keeps its old content, with all that is known about it."""
+        """Return True if the file has changed. If not, keep its `Content` and its cached facts."""
         if (old := self._contents.pop(path, None)) is None:
             return False
         new = self._read(path)
@@ -133,20 +133,20 @@ class LiveTree(DiskSnapshot):
     def _list_again(self, folder: str) -> bool:
         if folder not in self._fingerprints:
             return False
-        listing = self._list_now(folder)
-        fingerprint = self._fingerprint(folder, listing)
+        entries = self._list_now(folder)
+        fingerprint = self._fingerprint(folder, entries)
         if fingerprint == self._fingerprints[folder]:
             return False
         self._fingerprints[folder] = fingerprint
         self._sifted.pop(folder, None)
         rules = join(folder, ".gitignore")
-        if ".gitignore" in listing and rules not in self._contents:  # they may be new
+        if ".gitignore" in entries and rules not in self._contents:  # they may be new
             self._read(rules)
             self._sifted.clear()
         return True
 
     def _forget_names(self) -> None:
-        self._listing.cache_clear()
+        self._cached_list.cache_clear()
         self._nodes = {"": self._nodes[""]}
         for name in list(vars(self)):
             if isinstance(getattr(type(self), name, None), cached_property):
@@ -154,7 +154,7 @@ class LiveTree(DiskSnapshot):
 
 
 def _as_it_would_be_saved(saved: Content, buffer: str | None) -> Content:
-    """An editor hides a file's BOM and encoding from the server, and keeps both when it saves."""
+    """Return the buffer with the file's BOM and encoding, which an editor hides but keeps."""
     if buffer is None or first_bad_byte(saved) is not None:
         return saved
     text = BOM + buffer.removeprefix(BOM) if saved.after_bom else buffer

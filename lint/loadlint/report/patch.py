@@ -40,7 +40,6 @@ def _mode(file: Stored) -> str:
 
 
 def _quoted(path: str) -> str:
-    spelled = re.sub(
-        rb'[^ -~]|["\\]', lambda byte: b"\\%03o" % byte[0][0], os.fsencode(path)
-    ).decode()
+    raw = os.fsencode(path)
+    spelled = re.sub(rb'[^ -~]|["\\]', lambda byte: b"\\%03o" % byte[0][0], raw).decode()
     return f'"{spelled}"' if spelled != path or " " in path else path

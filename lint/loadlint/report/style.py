@@ -19,10 +19,10 @@ class Style(NamedTuple):
             return text
         return f"\x1b[{';'.join(str(CODES[look]) for look in looks)}m{text}\x1b[0m"
 
-    def wrap(self, text: str, first: str, rest: str) -> list[str]:
-        """Return the lines of a paragraph, each behind its indent."""
+    def wrap(self, text: str, first: str, rest: str, *looks: str) -> list[str]:
+        """Return the lines of a paragraph, each behind its indent and painted with `looks`."""
         if not self.columns or width(first + text) <= self.columns:
-            return [first + text]
+            return [self.paint(first + text, *looks)]
         import textwrap
 
         # textwrap counts characters, so a filler stands for the second cell of a wide one.
@@ -34,4 +34,4 @@ class Style(NamedTuple):
             subsequent_indent=rest,
             break_on_hyphens=False,
         )
-        return [line.replace("\0", "") for line in lines]
+        return [self.paint(line.replace("\0", ""), *looks) for line in lines]

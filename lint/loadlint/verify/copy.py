@@ -48,9 +48,7 @@ def _candidates(project: Project) -> Iterator[Node]:
     for agent in all_agents():
         own = [each.file for each in project.inventory.files(agent)]
         yield from own
-        yield from (
-            misplaced.candidate.file for misplaced in project.inventory.misplaced_files(agent)
-        )
+        yield from (each.candidate.file for each in project.inventory.misplaced_files(agent))
         if imports := agent.loader.imports:
             yield from reachable(project.environment, imports, own)
 

@@ -7,8 +7,8 @@ from loadlint.loading.agent import Agent
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
 from loadlint.text.phrases import and_list, count
+from loadlint.verify.agent_run import Verdict
 from loadlint.verify.lines import Mismatch
-from loadlint.verify.trial import Verdict
 
 MOST_FILES, MOST_LINES, LINE_WIDTH = 10, 5, 66
 
@@ -39,9 +39,8 @@ def _difference(difference: Mismatch, style: Style) -> Iterator[str]:
     first = difference.lines[0].number
     last = difference.lines[-1].number
     place = f"{difference.path}:{first}" + (f"-{last}" if last > first else "")
-    yield paragraph(
-        f"{place}: {count(len(difference.lines), 'line')} {difference.verdict}", style, "  "
-    )
+    amount = count(len(difference.lines), "line")
+    yield paragraph(f"{place}: {amount} {difference.verdict}", style, "  ")
     for number, text, _ in difference.lines[:MOST_LINES]:
         shown = printable(text)
         shown = shown if len(shown) <= LINE_WIDTH else shown[: LINE_WIDTH - 3] + "..."

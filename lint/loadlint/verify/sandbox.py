@@ -57,8 +57,8 @@ def isolation(search_path: str) -> list[str]:
     unshare = shutil.which("unshare", path=search_path)
     if not unshare:
         return []
-    trial = [unshare, *NAMESPACES, sys.executable, "-I", "-S", "-c", ""]
-    done = subprocess.run(trial, cwd="/", env={}, capture_output=True, check=False)
+    probe = [unshare, *NAMESPACES, sys.executable, "-I", "-S", "-c", ""]
+    done = subprocess.run(probe, cwd="/", env={}, capture_output=True, check=False)
     return [] if done.returncode else [unshare, *NAMESPACES]
 
 

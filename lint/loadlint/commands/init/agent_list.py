@@ -54,9 +54,8 @@ def add(
     settings = setup.settings(path)
     if listed := settings.get("agents"):
         if set(listed) != set(names):
-            setup.by_hand.append(
-                ByHand(path, "it has another list, which this would replace", line)
-            )
+            reason = "it has another list, which this would replace"
+            setup.by_hand.append(ByHand(path, reason, line))
         return today
     changes = len(setup.changes)
     if not setup.has(path):

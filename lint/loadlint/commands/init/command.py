@@ -56,7 +56,7 @@ def add_flags(parser: Parser) -> None:
     add("--hook-url", metavar="URL", help="the git address that teammates get loadlint from")
     add("--hook-rev", metavar="REV", help="the tag or commit to take from there")
     agent_help = "list this agent in the config; repeatable; default: those in use here"
-    add("--agent", action="append", default=[], metavar="NAME", help=agent_help)
+    parser.add_repeatable("--agent", "NAME", agent_help)
     add("--config", metavar="FILE", help="list the agents in this file, and have the hook read it")
 
 
@@ -83,7 +83,7 @@ def run(options: Namespace) -> int:
     hook = Hook(origin, has_findings, ["--config", path] if options.config else [])
     MANAGERS[options.hook or _manager_in_use(setup)](setup, hook)
     setup.write()
-    output.write("".join(printable(line) + "\n" for line in _account(setup, report, hook)))
+    output.write("".join(printable(line) + "\n" for line in _summary(setup, report, hook)))
     return 0
 
 
@@ -103,7 +103,7 @@ def _manager_in_use(setup: Setup) -> str:
     return next((manager for manager, sign in signs if sign), "pre-commit")
 
 
-def _account(setup: Setup, report: Report, hook: Hook) -> Iterator[str]:
+def _summary(setup: Setup, report: Report, hook: Hook) -> Iterator[str]:
     created = [change.path for change in setup.changes if not change.old]
     edited = [change.path for change in setup.changes if change.old]
     for verb, paths in (("Wrote", created), ("Updated", edited)):

@@ -39,14 +39,11 @@ class Hook(NamedTuple):
         return "loadlint-new" if self.only_new else "loadlint"
 
     @property
-    def arguments(self) -> list[str]:
-        return ["--since", "HEAD", *self.flags] if self.only_new else self.flags
-
-    @property
     def shell_line(self) -> str:
         """Return shell code that ends in the call, so that more arguments can follow."""
         find = 'command -v loadlint || command -v "$(git rev-parse --git-common-dir)/loadlint"'
-        call = " ".join(['"$loadlint"', *map(shlex.quote, self.arguments)])
+        since = ["--since", "HEAD"] if self.only_new else []
+        call = " ".join(['"$loadlint"', *since, *map(shlex.quote, self.flags)])
         return f"loadlint=$({find}) || {{ {self._complain}; exit 1; }}; {call}"
 
     @property

@@ -127,7 +127,8 @@ def _into_yaml(text: str, key: str, value: Any) -> str:
         if start < end:
             text = text[:start].rstrip(" ") + text[end:]
         column = own_key.start_mark.column + 2
-        return _add_lines(text, _next_line(text, own_key.end_mark.index), _block(new), column)
+        next_line = text.find("\n", own_key.end_mark.index) + 1 or len(text)
+        return _add_lines(text, next_line, _block(new), column)
     if isinstance(node, ScalarNode):
         raise UnsureError(UNUSUAL)
     if node.flow_style:
@@ -160,10 +161,6 @@ def _end_of_block(text: str, node: Any, column: int) -> int:
     while re.fullmatch(rf"\s*| {{0,{column}}}#.*\s*", lines[-1]):
         lines.pop()
     return sum(map(len, lines))
-
-
-def _next_line(text: str, place: int) -> int:
-    return text.find("\n", place) + 1 or len(text)
 
 
 def _add_lines(text: str, place: int, lines: str, column: int) -> str:

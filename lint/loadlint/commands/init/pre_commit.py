@@ -67,9 +67,8 @@ def join(setup: Setup, hook: Hook, program: str | None = None) -> None:
     program = program or installed_program(setup) or _likely_program(path, repos)
     if absent != direct:
         is_found = path in FILES if program == "prek" else path == USUAL_FILE
-        setup.commands.append(
-            shlex.join([program, "install", *([] if is_found else ["--config", path])])
-        )
+        config_flags = [] if is_found else ["--config", path]
+        setup.commands.append(shlex.join([program, "install", *config_flags]))
         if not shutil.which(program):
             setup.notes.append(f"{program} is not on PATH; `lint init --hook git` does without it.")
 

@@ -9,12 +9,12 @@ def displayable(finding: Finding, tree: Snapshot) -> Finding:
     node = tree.look(finding.path)
     if node.link is None and node.real == node.path:
         return finding
-    stand_in = node.real if node.is_file else _nearest_file(tree, finding.path)
-    if stand_in is None:
+    target = node.real if node.is_file else _nearest_file(tree, finding.path)
+    if target is None:
         return finding
     message = f"{finding.path} (a link): {finding.message}"
     return finding._replace(
-        path=stand_in, line=1, column=1, end_line=1, end_column=1, message=message
+        path=target, line=1, column=1, end_line=1, end_column=1, message=message
     )
 
 
@@ -22,12 +22,7 @@ def _nearest_file(tree: Snapshot, path: str) -> str | None:
     for folder in upwards(parent(path)):
         names = sorted(tree.children(folder), key=lambda name: not name.endswith(".md"))
         for name in names:
-            if (
-                (entry := tree.entry(join(folder, name)))
-                and entry.kind == "file"
-                and name != ".git"
-            ):
+            entry = tree.entry(join(folder, name))
+            if entry and entry.kind == "file" and name != ".git":
                 return join(folder, name)
-    return next(
-        (path for path, entry in sorted(tree.everything.items()) if entry.kind == "file"), None
-    )
+    return min((p for p, entry in tree.everything.items() if entry.kind == "file"), default=None)

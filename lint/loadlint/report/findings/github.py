@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from loadlint.checker.finding import Finding, Report
 from loadlint.errors import RANK
 from loadlint.report.escape import defuse, markdown, printable
-from loadlint.report.findings import text
 from loadlint.report.findings.anchor import displayable
+from loadlint.report.findings.footer import summary
+from loadlint.report.findings.text import visible
 from loadlint.text.phrases import count
 from loadlint.views import map as overview
 
@@ -19,7 +20,7 @@ TABLE_BYTES = 300_000  # three tables stay under the summary's 1 MiB
 
 
 def annotations(report: Report, *, verbose: bool = False) -> str:
-    shown = text.visible(report, verbose)
+    shown = visible(report, verbose)
     used: Counter[str] = Counter()
     lines = []
     for finding in shown:
@@ -32,18 +33,13 @@ def annotations(report: Report, *, verbose: bool = False) -> str:
             "annotations for each level. See the step summary."
         )
     if report.silenced:
-        lines.append(
-            f"This change to the config silences {count(len(report.silenced), 'finding')}."
-        )
-    return "".join(line + "\n" for line in [*lines, *map(defuse, text.summary(report, shown))])
+        amount = count(len(report.silenced), "finding")
+        lines.append(f"This change to the config silences {amount}.")
+    return "".join(line + "\n" for line in [*lines, *map(defuse, summary(report, shown))])
 
 
 def _annotation(finding: Finding) -> str:
-    place: dict[str, object] = {
-        "file": finding.path,
-        "line": finding.line,
-        "endLine": finding.end_line,
-    }
+    place = {"file": finding.path, "line": finding.line, "endLine": finding.end_line}
     if finding.line == finding.end_line:
         place |= {"col": finding.column, "endColumn": finding.end_column}
     place["title"] = f"loadlint {finding.rule}"
@@ -71,34 +67,25 @@ def outputs(report: Report) -> str:
 
 
 def step_summary(report: Report, *, verbose: bool = False) -> str:
-    shown = sorted(text.visible(report, verbose), key=lambda finding: -RANK[finding.severity])
+    shown = sorted(visible(report, verbose), key=lambda finding: -RANK[finding.severity])
     lines = ["## loadlint", ""]
-    for sentence in text.summary(report, shown):
+    for sentence in summary(report, shown):
         lines += [markdown(sentence.strip()), ""]
     if (total := sum(f.severity != "note" for f in report.findings)) > SHOWN_ALERTS:
         lines += [f"Code scanning shows only {SHOWN_ALERTS:,} of the {total:,} findings.", ""]
     lines += _findings_table(shown)
     if report.silenced:
-        lines += [
-            "### Silenced by this change to the config",
-            "",
-            *_findings_table(report.silenced),
-        ]
+        lines += ["### Silenced by this change to the config", ""]
+        lines += _findings_table(report.silenced)
     return "\n".join([*lines, *_map(overview.describe(report.project))]) + "\n"
 
 
-def _findings_table(findings: Iterable[Finding]) -> list[str]:
-    rows = [
-        [
-            f.severity,
-            f.rule,
-            f"{f.path}:{f.line}",
-            "; ".join(filter(None, [f.message, f.problem.label])),
-            f.help,
-        ]
-        for f in findings
-    ]
-    return list(_table(["Severity", "Rule", "Place", "Finding", "Way out"], rows))
+def _findings_table(findings: Iterable[Finding]) -> Iterator[str]:
+    rows = []
+    for f in findings:
+        message = "; ".join(filter(None, [f.message, f.problem.label]))
+        rows.append([f.severity, f.rule, f"{f.path}:{f.line}", message, f.help])
+    return _table(["Severity", "Rule", "Place", "Finding", "Way out"], rows)
 
 
 def _map(view: overview.Overview) -> Iterator[str]:
@@ -122,10 +109,8 @@ def _table(header: list[str], rows: list[list[str]]) -> Iterator[str]:
     for number, row in enumerate(rows):
         line = f"| {' | '.join(map(markdown, row))} |"
         if (room := room - len(line.encode()) - 1) < 0:
-            yield (
-                f"\n{count(len(rows) - number, 'more row')} left out to fit the summary's size "
-                "limit."
-            )
+            left_out = count(len(rows) - number, "more row")
+            yield f"\n{left_out} left out to fit the summary's size limit."
             break
         yield line
     yield ""

@@ -30,10 +30,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "agents": finding.agents,
         "message": finding.message,
         "help": finding.help,
-        "related": [
-            {"path": place.path, "line": place.line, "message": place.message}
-            for place in finding.related
-        ],
+        "related": [place._asdict() for place in finding.related],
         "new": finding.new,
     }
 

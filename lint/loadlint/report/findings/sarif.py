@@ -32,10 +32,10 @@ def render(report: Report, *, verbose: bool = False) -> str:
         _result(finding, fingerprint, report, indexes[finding.rule])
         for finding, fingerprint in with_fingerprints(kept)
     ]
-    notices = []
+    notes = []
     if left_out := len(findings) - len(kept):
         text = f"{left_out:,} findings were left out: code scanning takes {MAX_RESULTS:,} results."
-        notices.append(om.Notification(message=om.Message(text=text)))
+        notes.append(om.Notification(message=om.Message(text=text)))
     driver = om.ToolComponent(
         name="loadlint",
         version=__version__,
@@ -47,7 +47,7 @@ def render(report: Report, *, verbose: bool = False) -> str:
         results=results,
         column_kind="unicodeCodePoints",
         invocations=[
-            om.Invocation(execution_successful=True, tool_execution_notifications=notices or None)
+            om.Invocation(execution_successful=True, tool_execution_notifications=notes or None)
         ],
     )
     return dump(_plain(om.SarifLog(schema_uri=SCHEMA, version="2.1.0", runs=[run])))
@@ -100,16 +100,11 @@ def _location(path: str, region: Any, **more: Any) -> Any:
 
 def _first_line(finding: Finding) -> Any:
     """Return one line, since a pull request shows an alert only if it changed all of its lines."""
-    end_column = finding.end_column
-    if finding.end_line > finding.line:
+    line, start, end = finding.line, finding.column, finding.end_column
+    if finding.end_line > line:
         content = finding.problem.file.content
-        _, end_column = content.position(content.line_span(finding.line).end)
-    return om.Region(
-        start_line=finding.line,
-        start_column=finding.column,
-        end_line=finding.line,
-        end_column=end_column,
-    )
+        _, end = content.position(content.line_span(line).end)
+    return om.Region(start_line=line, start_column=start, end_line=line, end_column=end)
 
 
 def _result(finding: Finding, fingerprint: str, report: Report, rule_index: int) -> Any:

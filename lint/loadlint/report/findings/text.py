@@ -11,8 +11,6 @@ from loadlint.report.style import SEVERITY_COLOURS, Style
 from loadlint.text.phrases import and_list, count
 from loadlint.text.width import width
 
-__all__ = ["headline", "render", "summary", "visible"]
-
 LONG_RUN, SHOWN_IN_FULL, LISTED = 5, 3, 10
 SHOWN_RELATED = 4
 EXCERPT = 72
@@ -69,20 +67,19 @@ def _entries(found: list[list[Finding]], style: Style) -> Iterator[str]:
 
 
 def _entry(entry: list[Finding], style: Style) -> Iterator[str]:
-    parts = headlines(entry)
-    for first, *others in parts[:LISTED]:
+    groups = headlines(entry)
+    for first, *others in groups[:LISTED]:
         if others and (group := first.problem.group):
             message = f"{group.opening} {count(1 + len(others), group.noun)}{group.ending}"
             yield from _first_line(first, message, style)
             paths = and_list((printable(other.path) for other in others), SHOWN_IN_FULL)
-            yield from style.wrap(
-                f"this one, {paths}" if others[1:] else f"this one and {paths}", "  ", "    "
-            )
+            files = f"this one, {paths}" if others[1:] else f"this one and {paths}"
+            yield from style.wrap(files, "  ", "    ")
         else:
             yield from _first_line(first, first.message, style)
-            if len(parts) <= SHOWN_IN_FULL:
+            if len(groups) <= SHOWN_IN_FULL:
                 yield from _details(first, style, SHOWN_RELATED)
-    if rest := sum(map(len, parts[LISTED:])):
+    if rest := sum(map(len, groups[LISTED:])):
         yield f"  and {rest:,} more; --verbose shows each"
     yield from _help(help_for(entry), style)
 

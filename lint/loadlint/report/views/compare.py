@@ -38,8 +38,7 @@ class _Entry(NamedTuple):
 
 def as_text(changes: Sequence[Change], style: Style) -> str:
     def lines(entry: _Entry) -> Iterator[str]:
-        heading = style.wrap(printable(entry.heading), "", "  ")
-        yield from (style.paint(line, "bold") for line in heading)
+        yield from style.wrap(printable(entry.heading), "", "  ", "bold")
         for label, words in entry.items:
             first, *rest = style.wrap(printable(words), " " * 10, " " * 10)
             yield f"  {style.paint(f'{label:<7}', COLOURS.get(label, 'dim'))} {first.lstrip()}"
@@ -93,9 +92,8 @@ def _without_echoes(changes: Sequence[Change]) -> Iterator[Change]:
                     is_news = folders.isdisjoint(above)
                     edited.add((name, passage.file))
                 else:
-                    is_news = not folders and bool(
-                        passage.reason or (name, passage.file) not in edited
-                    )
+                    is_edited = (name, passage.file) in edited
+                    is_news = not folders and bool(passage.reason or not is_edited)
                 if is_news:
                     kinds[kind].append(passage)
                     folders.update(change.folders)
@@ -124,9 +122,8 @@ def _tokens(group: Sequence[Change]) -> str:
     alike: dict[int, list[Change]] = {}
     for change in group:
         growth = change.tokens_after - change.tokens_before
-        alike.setdefault(next((n for n in alike if abs(n - growth) <= 1), growth), []).append(
-            change
-        )
+        near = next((n for n in alike if abs(n - growth) <= 1), growth)
+        alike.setdefault(near, []).append(change)
     figures = []
     for growth, changes in alike.items():
         figure = _growth(growth, changes)
@@ -158,15 +155,15 @@ def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[_I
         "twice": [f"{_describe(passage)}: it has come already" for passage in difference.doubled],
         "once": [f"{_describe(passage)}: it came twice" for passage in undoubled],
     }
-    skill_changes = _relisted(skills)
+    skill_lines = _skill_lines(skills)
     for label, texts in kinds.items():
         if len(texts) > SHOWN + 1:
             rest = count(len(texts) - SHOWN, "more file")
             texts[SHOWN:] = [f"text of {rest}; --format json lists all"]
-        yield from (_Item(label, words) for words in [*texts, *skill_changes[label]])
+        yield from (_Item(label, words) for words in [*texts, *skill_lines[label]])
 
 
-def _relisted(skills: Sequence[SkillChange]) -> dict[str, list[str]]:
+def _skill_lines(skills: Sequence[SkillChange]) -> dict[str, list[str]]:
     """Return the lines for each label. Skills with the same change share a line."""
     alike = defaultdict(list)
     for skill in skills:

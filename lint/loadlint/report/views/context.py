@@ -39,7 +39,7 @@ def _context(context: Context, style: Style) -> Iterator[str]:
 
     folder = folder_name("" if context.folder == "." else context.folder)
     heading = printable(f"{context.title} {context.version}, launched in {folder}")
-    yield from (style.paint(line, "bold") for line in style.wrap(heading, "", "  "))
+    yield from style.wrap(heading, "", "  ", "bold")
     if context.failure:
         yield from paragraph("fails", f"refuses to start: {context.failure}")
         return
@@ -49,9 +49,8 @@ def _context(context: Context, style: Style) -> Iterator[str]:
         shown[file.fate] += bool(is_minor)
         if not is_minor or shown[file.fate] <= SHOWN_PER_FATE:
             yield from _file(file, style)
-    if more := [
-        f"{n - SHOWN_PER_FATE:,} more {fate}" for fate, n in shown.items() if n > SHOWN_PER_FATE
-    ]:
+    hidden = {fate: number - SHOWN_PER_FATE for fate, number in shown.items()}
+    if more := [f"{number:,} more {fate}" for fate, number in hidden.items() if number > 0]:
         yield from paragraph("...", f"{and_list(more, 7)}; --format json lists all")
     if not context.files:
         yield "  no instruction files"
@@ -84,8 +83,7 @@ def _skills(context: Context, style: Style) -> Iterator[str]:
         yield "  " + style.paint(f"{fate:<9}", COLOURS.get(fate, "dim")) + first[11:]
         yield from rest
         if cause:
-            lines = style.wrap(printable(cause), " " * 13, " " * 13)
-            yield from (style.paint(line, "dim") for line in lines)
+            yield from style.wrap(printable(cause), " " * 13, " " * 13, "dim")
     if len(alike) > SHOWN_GROUPS:
         yield f"  {'...':<9}and more; --format json lists all"
 
@@ -93,19 +91,15 @@ def _skills(context: Context, style: Style) -> Iterator[str]:
 def _file(file: FileView, style: Style) -> Iterator[str]:
     fate = LABELS.get(file.fate, file.fate)
     label = "  " + style.paint(f"{fate:<9}", COLOURS.get(file.fate, "dim"))
-    path = printable(
-        file.path if file.real_path == file.path else f"{file.path} -> {file.real_path}"
-    )
-    *head, last = fold(path, COLUMNS - 12)
+    path = file.path if file.real_path == file.path else f"{file.path} -> {file.real_path}"
+    *head, last = fold(printable(path), COLUMNS - 12)
     if width(last) > PATH_WIDTH:
         head, last = [*head, last], ""
     sizes = f"{file.bytes:>9,} B {f'~{file.tokens:,}':>7} tok"
     for number, line in enumerate([*head, f"{pad(last, PATH_WIDTH)}{sizes}"]):
         yield (" " * 11 if number else label) + line
     if details := "; ".join(_details(file)):
-        yield from (
-            style.paint(line, "dim") for line in style.wrap(printable(details), " " * 13, " " * 13)
-        )
+        yield from style.wrap(printable(details), " " * 13, " " * 13, "dim")
 
 
 def _details(file: FileView) -> Iterator[str]:
@@ -116,9 +110,8 @@ def _details(file: FileView) -> Iterator[str]:
         titles = and_list((quote(title, 40) for title in file.lost_headings), 5)
         yield f"loses lines {lines} ({titles})" if titles else f"loses lines {lines}"
     if file.blocked_by:
-        yield "blocked by " + and_list(
-            f"{quote(words, 40)} on line {n}" for n, words in file.blocked_by
-        )
+        places = (f"{quote(words, 40)} on line {n}" for n, words in file.blocked_by)
+        yield f"blocked by {and_list(places)}"
     if file.by and not file.reason:
         verbs = {"duplicate": "same as", "switched-off": "switched off by"}
         yield f"{verbs.get(file.fate, 'hidden by')} {file.by}"

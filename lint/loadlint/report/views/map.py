@@ -43,9 +43,7 @@ def _heading(agent: Agent) -> str:
 
 def _files(overview: Overview, style: Style) -> Iterator[list[str]]:
     rows = {
-        path: {
-            name: Cell(STATES[state][0], COLOURS.get(state, "dim")) for name, state in row.items()
-        }
+        path: {name: Cell(STATES[s][0], COLOURS.get(s, "dim")) for name, s in row.items()}
         for path, row in overview.files.items()
     }
     if not rows:

@@ -25,9 +25,8 @@ def _file(shortened: Shortened, style: Style) -> Iterator[str]:
         size = size_in("bytes", file.content, [move.stretch.span])
         yield printable(f"  {size:>7,}  {_what(shortened, move)} -> {move.page}")
         if move.stretch.is_mandatory:
-            yield " " * 11 + style.paint(
-                "some of this reads as mandatory; such text moves last", "yellow"
-            )
+            warning = "some of this reads as mandatory; such text moves last"
+            yield " " * 11 + style.paint(warning, "yellow")
 
 
 def _what(shortened: Shortened, move: Move) -> str:
@@ -37,9 +36,8 @@ def _what(shortened: Shortened, move: Move) -> str:
     if stretch.kind == "run":
         return and_list(map(quote, stretch.topics), 2)
     first, last = shortened.file.content.line_range(stretch.span)
-    return f"lines {first}-{last}" + (
-        f", the end of {quote(stretch.title)}" if stretch.title else ""
-    )
+    section = f", the end of {quote(stretch.title)}" if stretch.title else ""
+    return f"lines {first}-{last}{section}"
 
 
 def _totals(split: Split, style: Style) -> Iterator[str]:
@@ -55,9 +53,8 @@ def _totals(split: Split, style: Style) -> Iterator[str]:
             "automatically; an agent reads a page only if it follows the link."
         )
     if split.files and split.agents and not split.remaining:
-        sentences.append(
-            f"{subject(split.agents, 'then fits', 'then fit')} every limit, in every folder."
-        )
+        they_fit = subject(split.agents, "then fits", "then fit")
+        sentences.append(f"{they_fit} every limit, in every folder.")
     sentences += (f"Left as it is: {path}, because {why}." for path, why in split.refused.items())
     sentences += (f"Still too long: {f.path}: {f.message}." for f in split.remaining)
     for sentence in sentences:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from loadlint.report.escape import defuse, printable
+from loadlint.report.findings import json
 from loadlint.report.style import Style
 from loadlint.text.phrases import subject
 from loadlint.views.why import Answer
@@ -25,7 +26,7 @@ def folded(answers: Sequence[Answer]) -> list[tuple[bool | None, str, str | None
 
 
 def as_text(question: str, answers: Sequence[Answer], style: Style) -> str:
-    lines = [style.paint(line, "bold") for line in style.wrap(printable(question), "", "  ")]
+    lines = style.wrap(printable(question), "", "  ", "bold")
     room = max(len("yes"), *(len(MARKS[each.arrives][0]) for each in answers))
     indent = " " * (room + 4)
     for arrives, reason, help in folded(answers):
@@ -39,15 +40,8 @@ def as_text(question: str, answers: Sequence[Answer], style: Style) -> str:
 
 
 def as_json(answers: Sequence[Answer]) -> str:
-    from loadlint.report.findings import json
-
     agents = [
-        {
-            "agent": each.agent.name,
-            "arrives": each.arrives,
-            "reason": each.reason,
-            "help": each.help,
-        }
-        for each in answers
+        {"agent": agent.name, "arrives": arrives, "reason": reason, "help": help}
+        for agent, arrives, reason, help in answers
     ]
     return json.dump({"version": json.VERSION, "agents": agents})

@@ -65,7 +65,7 @@ class AgentRun:
         self.in_git = project.tree.look(".git").exists
         self.instructions = copy.instructions(project)
         self.settings = copy.settings(project, agent, self.instructions)
-        reads = (self._stand_in_for(path) for path in launch.reads or self._nested(launch.folder))
+        reads = (self._path_to_read(path) for path in launch.reads or self._nested(launch.folder))
         self.launch = Launch(launch.folder, tuple(dict.fromkeys(reads)))
 
     def _older_loader(self) -> str | None:
@@ -82,7 +82,7 @@ class AgentRun:
         below = [folder + "/" for folder in folders if inside(folder, top) and folder != top]
         return sorted(below, key=lambda folder: folder.count("/"))[:MOST_READS]
 
-    def _stand_in_for(self, path: str) -> str:
+    def _path_to_read(self, path: str) -> str:
         """Return a path to read. Reading an instruction file would look like loading it."""
         is_taken = path.endswith("/") or path in self.instructions or path in self.settings
         return join(parent(path), PROBE) if is_taken else path
@@ -122,7 +122,7 @@ class AgentRun:
     def _capture(self, instructions: Files) -> Capture:
         with tempfile.TemporaryDirectory(prefix="loadlint-") as folder:
             scratch = Path(folder).resolve()
-            self._refuse_strangers(scratch)
+            self._refuse_files_above(scratch)
             root = scratch / "repo"
             cases.write(root, self._with_surroundings(instructions))
             cases.write(root, EMPTY_REPOSITORY if self.in_git else {})
@@ -145,9 +145,8 @@ class AgentRun:
     def _marked(self, real: Capture, found: Sequence[Mismatch]) -> Files:
         """Return the files that play a part in this launch, with markers for their text."""
         paths = {each.file.path for each in real.plan.deliveries} | {each.path for each in found}
-        paths |= {
-            each.target for part in real.plan.segments for each in part.imports if each.target
-        }
+        imports = (each for segment in real.plan.segments for each in segment.imports)
+        paths |= {each.target for each in imports if each.target}
         links = {
             path: locate(parent(path), spec["symlink"]) or ""
             for path, spec in self.instructions.items()
@@ -183,7 +182,7 @@ class AgentRun:
         repeated = [path for path, text in control.texts.items() if twice & tally(text).keys()]
         return case | {"repeated": repeated} if repeated else case
 
-    def _refuse_strangers(self, scratch: Path) -> None:
+    def _refuse_files_above(self, scratch: Path) -> None:
         """Raise if the agent could find a file above the copy, since some search up to `/`."""
         names = {".env", *(pattern.partition("/")[0] for pattern in self.agent.patterns)}
         names |= set() if self.in_git else {".git"}
