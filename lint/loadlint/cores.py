@@ -16,7 +16,7 @@ _may_start_workers = False
 
 
 def allow_workers(is_allowed: bool = True) -> None:
-    """Only the command allows them. A program that imports loadlint may not survive a fork."""
+    """Allow worker processes. Only the command does: another program may not survive a fork."""
     global _may_start_workers
     _may_start_workers = is_allowed
 
@@ -30,14 +30,14 @@ def share(
 ) -> Iterator[Result]:
     """Start the jobs now, and return their results in order as they are asked for.
 
-    If no worker can start, this process does the jobs. If one dies, `retry` gets those left undone.
+    If no worker can start, this process does the jobs. If one dies, `retry` does the lost jobs.
     """
     if not workers or not _may_start_workers or threading.active_count() > 1:  # forks lose threads
         return map(work, jobs)
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    if sys.platform != "win32":  # if it came ignored, the pool would never see a worker end
+    if sys.platform != "win32":  # with SIGCHLD ignored, the pool never sees a worker end
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
         pool = ProcessPoolExecutor(workers, get_context("fork" if FORKS else None), _set_up_worker)
@@ -62,7 +62,7 @@ def _set_up_worker() -> None:
 
 
 def _end_with_parent() -> None:
-    """A worker that stayed would wait for ever, and hold the command's output open."""
+    """Exit with the parent, or this worker would wait for ever and hold its output open."""
     from multiprocessing import parent_process
 
     if parent := parent_process():

@@ -16,7 +16,7 @@ class LoadlintError(Exception):
 
 @contextmanager
 def as_loadlint_error() -> Iterator[None]:
-    """The one error boundary, for the command and for the Python functions."""
+    """Turn any failure into a `LoadlintError`, for the command and for the Python functions."""
     try:
         yield
     except LoadlintError:

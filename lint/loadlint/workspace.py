@@ -20,9 +20,9 @@ from loadlint.project.named_paths import unread_paths
 from loadlint.project.project import Project
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.disk import read_file
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.home import Home
 from loadlint.snapshot.node import Node
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.snapshot.source import Source, SourceKind
 
 PathLike = str | os.PathLike[str]

@@ -69,7 +69,7 @@ def _rules_in(environment: Environment, folder: str, pattern: str) -> list[Node]
 
 
 def _name(rule: Delivery) -> str:
-    """Return the name that a rule holds. A faulty or empty one holds none."""
+    """Return the name that a rule claims. A faulty or empty rule claims none."""
     file, is_off = rule.file, rule.reason and rule.reason.cause == "setting"
     if not is_off and not any(map(file.content.shows, rule.spans)):
         return ""
@@ -82,7 +82,7 @@ def _name(rule: Delivery) -> str:
 
 
 def _load(environment: Environment, launch: Launch) -> Plan:
-    """The last rule of a name wins, and names set the order."""
+    """Load the rules in the order of their names. The last rule of a name wins."""
     deliveries = []
     found = sorted(LOADER.load(environment, launch).deliveries, key=_name)
     for name, rules in groupby(found, key=_name):

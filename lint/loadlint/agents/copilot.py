@@ -25,7 +25,7 @@ from loadlint.text.paths import locate
 
 @once
 def _code(content: Content) -> list[Span]:
-    """Fences and one-line code spans protect text; indentation and HTML do not."""
+    """Return the fenced blocks and one-line code spans. Indentation and HTML protect no text."""
     found, fence = [], None
     for line in re.finditer(r"(?m)^[ \t]*+(`{3,}|~{3,})?.*", content.text):
         if fence is None and line[1]:
@@ -98,7 +98,7 @@ AGENTS, CLAUDE, GEMINI = _file("AGENTS.md"), _file("CLAUDE.md"), _file("GEMINI.m
 NESTED = [MAIN, AGENTS, CLAUDE, _file(".claude/CLAUDE.md"), GEMINI]
 RULES = [
     _rule(".github/instructions/**.instructions.md", own=True),
-    # They are written for Claude Code, whose audit speaks for them.
+    # They are written for Claude Code, whose audit covers them.
     _rule(".claude/rules/**.md", scope=SCOPE._replace(audit=lambda environment, file: ())),
 ]
 _at_home = partial(Search, "home", moved_by="COPILOT_HOME")

@@ -27,7 +27,7 @@ UNLISTED = Reason(
 
 
 def _is_code(content: Content, offset: int) -> bool:
-    """It does not look for code inside lists."""
+    """Return True if the offset is in code. Qwen Code does not look for code inside lists."""
     block = markdown.span_at(markdown.code(content), offset) and markdown.block_at(content, offset)
     return block is not None and block.container != "list_item"
 

@@ -16,7 +16,7 @@ CONFIG, SWITCH = ".vibe/config.toml", "include_project_context"
 
 
 def _trusted_folder(environment: Environment, folder: str) -> str | None:
-    """The user's nearest entry decides. Without a list, the root is taken to be trusted."""
+    """Return the folder that the user's nearest entry trusts. Without a list, it is the root."""
     for file in environment.home_files(".vibe/trusted_folders.toml"):
         entries, root = read_toml(file.content), environment.absolute("")
         for up in upwards(environment.absolute(folder)):

@@ -1,1 +1,1 @@
-"""`.loadlint.yaml`."""
+"""Read and validate `.loadlint.yaml`."""

@@ -1,4 +1,4 @@
-"""What an agent declares about itself. It names each file once, and the rest derives from that."""
+"""The declaration of an agent: its loader, its settings, its skills and its misplaced files."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -28,6 +28,8 @@ class Model(NamedTuple):
 
 
 class Settings(NamedTuple):
+    """An agent's settings files, and the functions that apply and audit them."""
+
     files: Sequence[str] = ()
     audit: Audit = lambda environment, file: ()
     # For a launch folder: the changed loader, or why the agent refuses to start.
@@ -43,25 +45,27 @@ class Misplaced(NamedTuple):
     """A plausible place for instructions, where the agent does not look."""
 
     pattern: str  # a leading slash pins it to the root
-    reason: str  # follows the agent's name
-    move_to: str | Callable[[str], str]  # from the folder that it instructs, or from its path
+    reason: str  # a clause that follows the agent's name
+    move_to: str | Callable[[str], str]  # relative to its folder, or a function of its path
     own: bool = True
 
 
 class Agent(NamedTuple):
+    """A coding agent. Each file is declared once, and all lists of names derive from that."""
+
     name: str
     title: str
     evidence: Evidence
     loader: Loader | Model
     main: File  # the file to write for it
     programs: Sequence[str] = ()  # its commands
-    folders: Sequence[str] = ()  # those of its own, which show that it is in use
+    folders: Sequence[str] = ()  # its own folders, which show that it is in use
     settings: Settings = Settings()
     skills: Skills = Skills()
     misplaced: Sequence[Misplaced] = ()
     # Plausible places in the home, where it does not look.
     misplaced_at_home: Callable[[Environment], Iterable[str]] = lambda environment: ()
-    # What its losses count for where nothing shows that it is used. With None, they are not sought.
+    # The severity of its losses where nothing shows that it is used. With None, it is not checked.
     assumed: Severity | None = None
     opens_mentions: bool = False  # it imports nothing, but takes `@path` for a pointer
 
@@ -75,7 +79,7 @@ class Agent(NamedTuple):
         return loader.load(environment, launch)
 
     def skill_list(self, environment: Environment, launch: Launch) -> SkillList:
-        """Return the skills that it lists, provided that it starts."""
+        """Return the skills that the agent lists, assuming that it starts."""
         return skill_list(environment, self.skills, launch)
 
     @property
@@ -107,7 +111,7 @@ def home_only(path: str) -> Misplaced:
 def near_misses(
     folder: str, *, is_flat: bool = True, spared: Sequence[str] = ()
 ) -> list[Misplaced]:
-    """For a folder of `.md` rules. The `spared` subfolders hold something other than rules."""
+    """Declare likely slips in a folder of `.md` rules. The `spared` subfolders hold no rules."""
 
     def right_path(path: str) -> str:
         above, _, rest = path.partition(folder + "/")

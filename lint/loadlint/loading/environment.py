@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Environment:
-    """Project paths are relative, and paths in the home are absolute."""
+    """The files and config that a model reads. Only paths in the home are absolute."""
 
     def __init__(self, tree: Snapshot, config: Config, home: Home | None = None) -> None:
         self.tree = tree
@@ -52,7 +52,7 @@ class Environment:
         return self.tree.children(folder, eager=eager)
 
     def present(self, folder: str, names: Iterable[str]) -> list[Node]:
-        """Return those of the names that are in a folder, broken links included."""
+        """Return a node for each name that is in the folder, broken links included."""
         prefix = folder + "/" if folder else ""
         nodes = [self.look(prefix + name) for name in names if not self._lacks(folder, name)]
         return [node for node in nodes if node.kind != "missing"]
@@ -72,7 +72,7 @@ class Environment:
         return self._git_roots[folder]
 
     def walk(self, folder: str) -> Iterator[Node]:
-        """Yield all but the folders below a folder, through links, in sorted order."""
+        """Yield everything below a folder except folders, through links and in sorted order."""
         top = self.look(folder)
         if top.kind != "folder":
             return
@@ -104,7 +104,7 @@ class Environment:
         return self.present(folder, [pattern])
 
     def find_files(self, folder: str, pattern: str) -> list[Node]:
-        """For a name that may as well be a folder's."""
+        """Find like `find`, but leave out a folder that has the name."""
         return [node for node in self.find(folder, pattern) if node.kind != "folder"]
 
     def find_in_any_case(self, folder: str, pattern: str) -> list[Node]:
@@ -117,12 +117,12 @@ class Environment:
 
 
 def typical_absolute(path: str) -> str:
-    """Stand in for a path whose length counts against a limit, so that every checkout agrees."""
+    """Return a made-up absolute path, so that its length is the same in every checkout."""
     return f"/typical/place/of/project/{path}"
 
 
 def remembered(function: F) -> F:
-    """Remember a function of an environment and hashable arguments while the former lives."""
+    """Cache a function's results on its first argument, the environment."""
 
     @wraps(function)
     def lookup(environment: Environment, *args: Hashable) -> Any:

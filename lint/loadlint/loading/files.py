@@ -31,7 +31,7 @@ FileFilter = Callable[[Environment, Node], Reason | None]  # why a file that is 
 class Fault(NamedTuple):
     """A committed setting or a scope that does not do what it says."""
 
-    at: Span | str  # the place, or the words that stand there
+    at: Span | str  # the place, or the words to search for
     message: str
     help: str
     max_severity: Severity = "error"  # a note where sources disagree
@@ -44,7 +44,7 @@ Audit = Callable[[Environment, Node], Iterable[Fault]]
 
 
 class Scope(NamedTuple):
-    """How front matter makes a rule wait for a matching read."""
+    """The way in which front matter makes a rule wait for a read that its globs match."""
 
     globs: Callable[[Content], tuple[str, ...]]  # none for a rule that does not wait
     matcher: Callable[[Sequence[str]], Callable[[str], bool]]
@@ -53,24 +53,24 @@ class Scope(NamedTuple):
 
 
 class File(NamedTuple):
-    """A pattern counts from a folder: `name`, `folder/*ending`, or `folder/**ending` (deep)."""
+    """A file that an agent reads: `name`, `folder/*ending`, or `folder/**ending` (any depth)."""
 
     pattern: str
     role: Role = "instructions"
     own: bool = False  # it shows that the agent is in use
     read: Callable[[Node, When], Delivery] = whole  # what the agent makes of its text
     scope: Scope | None = None
-    imports: bool = True  # False where an agent with imports leaves this file's alone
+    imports: bool = True  # False where the agent does not follow imports in this file
     find: Callable[[Environment, str, str], list[Node]] = Environment.find
     sign: Callable[[Node], bool] | None = None  # for a shared name: does this one show use?
-    includes: Imports | None = None  # the like of imports, but not written as `@path`
+    includes: Imports | None = None  # imports in a syntax other than `@path`
     limit: Limit | None = None
     follows_links: bool = True  # False where links inside the pattern's folder are passed over
 
 
-@lru_cache(maxsize=1024)  # launches share a part only where they have the very same bar
+@lru_cache(maxsize=1024)  # launches share a segment only if their filter is the same object
 def only_inside(folder: str | None, reason: Reason, *, by_target: bool = False) -> FileFilter:
-    """Bar the files outside a folder, or all files. `by_target` judges a link by its target."""
+    """Refuse files outside `folder`, or all if it is None. `by_target` tests a link's target."""
 
     def refusal(environment: Environment, file: Node) -> Reason | None:
         path = file.real if by_target else file.path
@@ -80,18 +80,19 @@ def only_inside(folder: str | None, reason: Reason, *, by_target: bool = False) 
 
 
 class Search(NamedTuple):
-    """`chain` runs from the root to the launch folder.
+    """The folders in which an agent looks for some files, and which of those files it takes.
 
-    `between` leaves out both ends, and `long-chain` begins one folder above the git root.
+    `chain` runs from the root to the launch folder. `between` leaves out both ends, and
+    `long-chain` begins one folder above the git root.
     """
 
     where: Literal["home", "root", "launch", "chain", "between", "long-chain", "read"]
     files: Sequence[File]
     pick: Literal["all", "first-in-folder", "first-name"] = "all"
     order: Literal["down", "up", "path"] = "down"
-    same: Sameness | None = None  # where it is not the loader's
+    same: Sameness | None = None  # what counts as a repeat, if not as in the loader
     moved_by: str = ""  # in the home: a variable that replaces the pattern's first folder
-    # From a path to a name. Of the files that share one, in any search, the first hides the rest.
+    # Gives a path its name. The first file of a name hides the later ones, in any search.
     known_as: Callable[[str], str] | None = None
     wins: Callable[[Node], bool] = lambda file: file.exists  # what can hide another file
     filter: FileFilter | None = None

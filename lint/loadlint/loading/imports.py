@@ -1,4 +1,4 @@
-"""One walk for every agent's `@path` imports."""
+"""Follow `@path` imports, by each agent's own syntax and limits."""
 
 import os
 import posixpath
@@ -25,11 +25,13 @@ class Mention(NamedTuple):
 
 
 class Imports(NamedTuple):
+    """An agent's syntax for imports, and its rules for following them."""
+
     find: Callable[[Content], Sequence[Mention]]
     hops: int
     in_place: bool = False  # the text replaces the words; else it follows its importer
-    on_failure: Literal["missing", "eaten"] = "missing"  # of an import in place
-    same: Literal["real", "path"] | None = "real"  # what comes once for each file; cycles stop
+    on_failure: Literal["missing", "eaten"] = "missing"  # when an in-place import fails
+    same: Literal["real", "path"] | None = "real"  # what counts as a repeat; cycles always stop
     # Behind a link, paths count from the target's folder: always, or in a file that a read brings.
     from_target: bool | Literal["on-read"] = False
     beyond: ImportResult = "outside"  # for a target outside the boundary
@@ -66,7 +68,7 @@ def attempts(
 
 @once
 def is_crowded(content: Content) -> bool:
-    """Might it name more files than are worth looking up?"""
+    """Return True if the file may have too many imports or links to follow."""
     is_long = len(content.text) > MAX_MENTIONS
     return is_long and max(map(content.text.count, ("@", "](", ".md", "{file:"))) > MAX_MENTIONS
 
@@ -93,7 +95,7 @@ def _judge(imports: Imports, target: Node | None, boundary: str) -> tuple[Import
 def walk(
     environment: Environment, top: Node, attempts_in: Callable[[Node, int], Sequence[Import] | None]
 ) -> Iterator[tuple[Node, Import | None, Sequence[Import]]]:
-    """Yield a file and then what it imports, depth first, with the import and its own imports.
+    """Yield a file and its imports, depth first, as (file, import that led to it, its imports).
 
     `attempts_in(file, hops)` returns None for a file that the agent does not enter.
     """
@@ -157,21 +159,21 @@ def _reachable(environment: Environment, imports: Imports, files: Sequence[Node]
 
 
 @once
-def _first_parts(content: Content) -> set[str]:
+def _mention_starts(content: Content) -> set[str]:
     if "@" not in content.text:
         return set()
     return set(re.findall(r"@(?<![A-Za-z0-9]@)([^\s/@]{1,2})", content.text))
 
 
 def _may_import_something(environment: Environment, file: Node, folder: str) -> bool:
-    """A cheap test before parsing: does any `@` word begin like a name in the folder?"""
-    parts = _first_parts(file.content)
-    # The full listing of a large tree is dear, so the shortlist goes first.
+    """Return True if an `@` word begins like a name in the folder. This is cheaper than parsing."""
+    starts = _mention_starts(file.content)
+    # Listing all of a large tree is slow, so try the eager paths first.
     beginnings = (_beginnings(environment, folder, eager) for eager in (True, False))
-    return bool(parts) and any(
-        part[:2] in known or part[:1] in known or "\\" in part
+    return bool(starts) and any(
+        start[:2] in known or start[:1] in known or "\\" in start
         for known in beginnings
-        for part in parts
+        for start in starts
     )
 
 

@@ -1,4 +1,4 @@
-"""Where an agent cuts each file."""
+"""Cut a file's text at an agent's size limit."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from loadlint.text.content import Span
 
 
 class Limit(NamedTuple):
-    """It holds for the text of one file, with what that imports."""
+    """The most text that an agent takes from one file together with its imports."""
 
     size: int
     unit: Unit

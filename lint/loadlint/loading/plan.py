@@ -1,4 +1,4 @@
-"""What a model predicts for one launch."""
+"""The plan that an agent's model predicts for one launch, and functions that make its entries."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -45,8 +45,10 @@ ImportResult = Literal[
 
 
 class Launch(NamedTuple):
+    """A start of an agent in one folder, and the files that it reads afterwards."""
+
     folder: str = ""
-    # Files read afterwards. "pkg/" stands for some file in pkg that matches no scope.
+    # "pkg/" stands for some file in pkg that matches no scope.
     reads: tuple[str, ...] = ()
 
 
@@ -76,6 +78,8 @@ class Trigger(NamedTuple):
 
 
 class Delivery(NamedTuple):
+    """What an agent receives of one file, and why any of it is missing."""
+
     file: Node
     spans: tuple[Span, ...] = ()  # the source text that arrives
     when: When = "start-up"
@@ -109,7 +113,7 @@ class Delivery(NamedTuple):
 
 
 class Overflow(NamedTuple):
-    """One limit that was passed."""
+    """A limit that was exceeded, and the files that count against it."""
 
     limit: int
     unit: Unit
@@ -148,8 +152,8 @@ class PlanSegment:
         self.overflows = list(overflows)
         self.imports: list[Import] = []
         self.waiting: list[tuple[Delivery, Callable[[str], bool]]] = []  # with a test for a read
-        self.sent: dict[Hashable, Node] = {}  # by whatever makes a repeat for the agent
-        self.asked: set[Hashable] = set()
+        self.sent: dict[Hashable, Node] = {}  # keyed by what the agent counts as a repeat
+        self.asked: set[Hashable] = set()  # the keys that `first` has looked up
 
     @cached_property
     def tokens(self) -> Counter[When]:
@@ -160,12 +164,14 @@ class PlanSegment:
         return totals
 
     def first(self, key: Hashable) -> Node | None:
-        """Return the file that was sent under a key, in this part or before it."""
+        """Return the file that was sent under a key, in this segment or before it."""
         self.asked.add(key)
         return self.sent.get(key)
 
 
 class Plan(NamedTuple):
+    """Everything that becomes of the instruction files in one launch."""
+
     segments: Sequence[PlanSegment] = ()
     budget: Budget | None = None
     assumptions: Sequence[str] = ()
@@ -174,12 +180,12 @@ class Plan(NamedTuple):
 
     @property
     def deliveries(self) -> list[Delivery]:
-        """A file may stand twice, as when it is passed over at first and comes with a read."""
-        return [delivery for part in self.segments for delivery in part.deliveries]
+        """All deliveries. A file passed over at start-up may appear again, for a read."""
+        return [delivery for segment in self.segments for delivery in segment.deliveries]
 
     @property
     def overflows(self) -> list[Overflow]:
-        return [overflow for part in self.segments for overflow in part.overflows]
+        return [overflow for segment in self.segments for overflow in segment.overflows]
 
     def prompt(self) -> str:
         return self.render() if self.render else _joined(self.deliveries)
@@ -238,7 +244,7 @@ def on_request(file: Node, what: str) -> Delivery:
 
 
 def whole(file: Node, when: When = "start-up", omitted: Sequence[Omission] = ()) -> Delivery:
-    """Deliver a file but for the sorted omissions, unless there is nothing in it."""
+    """Deliver a file without the omissions, which must be sorted. Withhold a blank file."""
     if file.content.blank:
         return withheld(file, when, "blank")
     spans = without(file.content.whole, [omission.span for omission in omitted])
@@ -253,7 +259,7 @@ def body_of(file: Node, when: When, omitted: Sequence[Omission] = ()) -> Deliver
 
 
 def without_head(file: Node, when: When, end: int, has_keys: bool) -> Delivery:
-    """Deliver what follows the stretch that an agent takes for front matter, rightly or not."""
+    """Deliver the text after `end`. The agent takes the rest for front matter, rightly or not."""
     content, head = file.content, Span(0, end)
     is_meant = content.text.startswith("---", content.trim(head).start) and has_keys
     reason = Reason("front-matter")

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from loadlint.lsp.watch import Watch
 from loadlint.snapshot.base import Entries
 from loadlint.snapshot.disk import DiskSnapshot, read_file
-from loadlint.snapshot.shortlist import EagerPaths
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.text.content import BOM, SIZE_LIMIT, Content, first_bad_byte
 from loadlint.text.paths import join, name_of, parent, upwards
 

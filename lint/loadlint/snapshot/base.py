@@ -1,4 +1,4 @@
-"""One frozen tree of files, whose links resolve inside it."""
+"""The base class of snapshots: frozen trees of files, whose links resolve inside them."""
 
 import os
 import re
@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.node import Kind, Node
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 from loadlint.text.paths import decode_path, folders_of, join, name_of, parent
 
@@ -45,7 +45,7 @@ class Snapshot(ABC):
     @property
     @abstractmethod
     def eager(self) -> Entries:
-        """The files and links that the shortlist covers."""
+        """The files and links that `eager_paths` covers."""
 
     @property
     @abstractmethod
@@ -56,11 +56,11 @@ class Snapshot(ABC):
 
     @property
     def makes_links(self) -> bool:
-        """False in a checkout that writes each link as a file of one word."""
+        """False in a checkout that writes each link as a plain file holding its target."""
         return self.can_link()
 
     def is_flattened(self, link: Node) -> bool:
-        """Is a link of this tree such a file on disk?"""
+        """Return True if the checkout has written this link as a plain file."""
         on_disk = os.path.join(self.root, link.path)
         is_plain = link.link is not None and os.path.isfile(on_disk) and not os.path.islink(on_disk)
         return is_plain and not self.makes_links
@@ -75,7 +75,7 @@ class Snapshot(ABC):
         return node
 
     def lacks(self, folder: str, path: str) -> bool:
-        """Is it plain, without a look, that a folder has no such path?"""
+        """Return True if the paths listed so far show that the folder has no such path."""
         return False
 
     def children(self, folder: str, *, eager: bool = False) -> list[str]:
@@ -165,7 +165,7 @@ class Snapshot(ABC):
 
     @cached_property
     def ignores(self) -> Callable[[str], bool]:
-        """Judge a path by this tree's own .gitignore files. A final slash marks a folder."""
+        """A test of a path against this tree's .gitignore files. A final slash marks a folder."""
         from loadlint.snapshot.ignore import IgnoreRules
 
         return IgnoreRules(self.look).ignores

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import FOLDER, Entries, Entry, Snapshot
-from loadlint.snapshot.shortlist import EagerPaths
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
 from loadlint.text.paths import join
 

@@ -9,7 +9,7 @@ from loadlint.text.paths import join, parent
 
 
 def has_unstaged_changes(staged: Snapshot, path: str) -> bool:
-    """Line endings aside, since git converts them on checkout."""
+    """Return True if the file differs on disk, apart from line endings, which git converts."""
     entry = staged.entry(path)
     if entry is None or entry.kind in ("folder", "submodule"):
         return False

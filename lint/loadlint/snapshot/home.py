@@ -9,7 +9,7 @@ from loadlint.snapshot.node import Node
 
 
 class Home:
-    """Looks up absolute paths. Links are followed anywhere, as dotfile set-ups expect."""
+    """The user's home folder. Links are followed anywhere, as dotfile set-ups expect."""
 
     def __init__(self, folder: str | None) -> None:
         """Without a folder, take the real home and the variables that move parts of it."""
@@ -20,7 +20,7 @@ class Home:
         self.look = cache(self._look)
 
     def place(self, path: str, variable: str = "") -> str:
-        """`variable`, where the user has set it, replaces the path's first folder."""
+        """Return the absolute path. If `variable` is set, it replaces the path's first folder."""
         if moved := self._variables.get(variable):
             return "/".join([os.path.abspath(moved).replace(os.sep, "/"), *path.split("/")[1:]])
         return f"{self.folder}/{path}"

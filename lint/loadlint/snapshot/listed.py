@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from loadlint.snapshot.base import FOLDER, Entries, Entry, Reader, Snapshot
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.node import Edit
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 from loadlint.text.paths import folders_of
 
@@ -27,7 +27,7 @@ class _Index:
 
 
 class PathList(NamedTuple):
-    first: Entries  # at least what the shortlist covers
+    first: Entries  # at least the eager paths
     everything: Callable[[], Entries]
 
     @classmethod
@@ -66,7 +66,7 @@ class ListedSnapshot(Snapshot):
         return FOLDER if path in self._complete.folders else self._complete.entries.get(path)
 
     def lacks(self, folder: str, path: str) -> bool:
-        """Most names that agents try are missing, and this spares a node for each."""
+        """Answer from the eager paths. Most names that agents try are missing, and need no node."""
         top, names = self.eager_paths.covered_top(path), self._eager_names.get(folder)
         return top is not None and names is not None and top not in names
 

@@ -1,4 +1,4 @@
-"""What a path leads to, and an edit to one."""
+"""`Node`, which says what a path leads to, and `Edit`, which changes a path."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -37,12 +37,12 @@ class Node(NamedTuple):
 
     @property
     def cannot_be_looked_up(self) -> bool:
-        """Does the system answer with an error other than "no such file"?"""
+        """True if the system answers with an error other than "no such file"."""
         return self.kind in ("loop", "through-file")
 
     @property
     def is_out_of_sight(self) -> bool:
-        """Does it lead where an agent may find a file, and loadlint does not look?"""
+        """True if the path leads where an agent may find a file but loadlint does not look."""
         return self.kind in ("unknown", "outside", "absolute")
 
     @property
@@ -51,7 +51,7 @@ class Node(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """One path's new state: a file's bytes, a link's target, or neither to remove it."""
+    """The new state of a path: a file's bytes, a link's target, or neither to remove it."""
 
     path: str
     data: bytes | None = None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.disk import DiskSnapshot
-from loadlint.snapshot.shortlist import EagerPaths
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.text.paths import join
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _named_by_shell(outer: str) -> list[str]:
 
 
 def _as_on_disk(root: str, path: str) -> str:
-    """Spell a path in the letter case of its folders' listings."""
+    """Spell a path in the letter case that it has on disk."""
     spelled = ""
     for name in path.split("/"):
         names = os.listdir(os.path.join(root, spelled))
@@ -58,7 +58,7 @@ def _as_on_disk(root: str, path: str) -> str:
 
 
 class Source:
-    """One project, and the one tree of it that this run reads."""
+    """A project, and the tree of it that this run reads."""
 
     def __init__(
         self,

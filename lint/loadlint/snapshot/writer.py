@@ -39,7 +39,7 @@ class FileChange(NamedTuple):
 
 def stored(root: str, path: str) -> Stored | None:
     full = os.path.join(root, path)
-    # The listing tells letter case apart on every file system.
+    # The folder's entries tell letter case apart on every file system.
     if (data := read_bytes(full)) is None or name_of(path) not in os.listdir(os.path.dirname(full)):
         return None
     mode = os.lstat(full).st_mode
@@ -47,7 +47,7 @@ def stored(root: str, path: str) -> Stored | None:
 
 
 def _system_makes_links() -> bool:
-    """Windows asks for a privilege, and Wine reports success without making one."""
+    """Try to make a link. Windows asks for a privilege, and Wine only pretends to make one."""
     with tempfile.TemporaryDirectory() as folder:
         try:
             os.symlink("target", link := os.path.join(folder, "link"))
@@ -84,7 +84,7 @@ def obstacle(checked: Snapshot, index: Snapshot | None, edit: Edit) -> str | Non
 
 
 def _folder_obstacle(checked: Snapshot, folder: str) -> str | None:
-    """A missing folder is made, unless it is tracked and so was left out of the checkout."""
+    """Say why a folder cannot be written to. A missing one is made, unless it is tracked."""
     for step in upwards(folder):
         full = os.path.join(checked.root, step)
         if os.path.isdir(full):
@@ -117,7 +117,7 @@ def changes(root: str, edits: Iterable[Edit]) -> list[FileChange]:
 
 
 def _with_endings_of(old: bytes, new: bytes) -> bytes:
-    """The checkout's line endings may not be the blob's."""
+    """Give `new` the line endings of `old`, since a checkout's may differ from the blob's."""
     found = re.findall(rb"\r?\n", old)
     if not found or (len(set(found)) > 1 and len(found) != new.count(b"\n")):
         return new

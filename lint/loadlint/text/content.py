@@ -50,7 +50,7 @@ class Content:
         return len(BOM) if self.text.startswith(BOM) else 0
 
     def shows(self, span: Span) -> bool:
-        """Does the span hold anything but white space?"""
+        """Return True if the span holds anything but white space."""
         return bool(VISIBLE.search(self.text, *span))
 
     def line_of(self, offset: int) -> int:

@@ -83,7 +83,7 @@ def _group(kind: str, options: list[list[Step]], path: str, starts: set[int]) ->
 
 
 def _steps(tokens: list[str], enclosing: str = "") -> Iterator[Step]:
-    """`enclosing` holds the kinds of the groups around the tokens."""
+    """Compile tokens to steps. `enclosing` holds the kinds of the groups around them."""
     index = 0
     while index < len(tokens):
         token, before = tokens[index], tokens[index - 1] if index else "/"
@@ -109,7 +109,7 @@ def _steps(tokens: list[str], enclosing: str = "") -> Iterator[Step]:
 
 
 def _stars(token: str, follows_slash: bool, is_last: bool) -> list[Step]:
-    """Only a `**` that is a whole part of the path crosses folders."""
+    """Compile a run of stars. Only a `**` that is a whole part of the path crosses folders."""
     if token.startswith("**") and follows_slash and (token.endswith("/") or is_last):
         return [_any_folders] if token.endswith("/") else [_any_folders, _star]
     return [_star, partial(_text, "/")] if token.endswith("/") else [_star]

@@ -45,13 +45,13 @@ def entries(text: str) -> list[tuple[str, str]]:
 
 
 def without_tags(text: str) -> str:
-    """Some parsers pass over a tag that they do not know, as in `description: !urgent Fix it`."""
+    """Remove tags, as in `description: !urgent Fix it`, which some parsers pass over."""
     return re.sub(rf"(?m)^({KEY}: +)!\w+ ", r"\1", text)
 
 
 @lru_cache(maxsize=4096)  # several agents read one file
 def parse_keys(text: str) -> Keys:
-    """The text has plain line feeds."""
+    """Parse front matter, whose lines must end in plain line feeds."""
     if len(text) > SETTINGS_LIMIT:
         return Keys({}, TOO_LONG)
     written = entries(text)
@@ -80,7 +80,7 @@ def parse_keys(text: str) -> Keys:
 
 
 def with_repair(text: str, repair: Callable[[str], str], parse: Parser = parse_keys) -> Keys:
-    """Parse again after an error, as most agents do, once they have mended the usual slips."""
+    """Parse, and after an error repair the usual slips and parse again, as most agents do."""
     keys = parse(text)
     return parse(repair(text)) if keys.error and keys.error != TOO_LONG else keys
 

@@ -51,7 +51,7 @@ class Block(NamedTuple):
 
 
 class FrontMatter(NamedTuple):
-    span: Span  # with its fences
+    span: Span  # with its --- lines
     text: str
 
 
@@ -184,7 +184,7 @@ def code(content: Content) -> list[Span]:
 
 
 def span_at(spans: list[Span], offset: int) -> Span | None:
-    """Return the one of the sorted spans that holds the offset."""
+    """Return the span that holds the offset. The spans must be sorted."""
     index = bisect_right(spans, offset, key=lambda span: span.start) - 1
     return spans[index] if index >= 0 and offset < spans[index].end else None
 

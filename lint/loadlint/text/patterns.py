@@ -9,7 +9,7 @@ from loadlint.text.paths import upwards
 
 
 class Globs:
-    """Each glob is filed under a name that every path which it matches must hold."""
+    """A list of globs, each indexed by a name that every matching path must hold."""
 
     def __init__(self, globs: Iterable[str]) -> None:
         self.globs = list(globs)
@@ -26,7 +26,7 @@ class Globs:
 
 
 class ConfigGlobs(Globs):
-    """The config's globs count from the root, and a folder covers its contents."""
+    """The config's globs, which count from the root. A folder covers its contents."""
 
     def __init__(self, globs: Iterable[str]) -> None:
         super().__init__(glob.removeprefix("./").strip("/") for glob in globs)
@@ -52,12 +52,12 @@ class GitPatterns:
         return [n for n in found if path.endswith("/") or not self._lines[n].endswith("/")]
 
     def verdict(self, path: str) -> bool | None:
-        """Return what the last line that matches says."""
+        """Return True if the last matching line ignores the path, or None if no line matches."""
         found = self.matching(path)
         return not self._lines[found[-1]].startswith("!") if found else None
 
     def cover(self, path: str) -> bool:
-        """Is the path, or a folder above it, matched?"""
+        """Return True if the path, or a folder above it, is matched."""
         folders = (path[: slash.end()] for slash in re.finditer("/", path))
         return any(self.verdict(folder) for folder in folders) or bool(self.verdict(path))
 

@@ -101,7 +101,7 @@ def error_span(content: Content, parsed: Parsed) -> Span:
 
 @once
 def is_beyond_limits(content: Content) -> bool:
-    """Could an agent's parser take these settings, where ours give up?"""
+    """Return True if these settings are too large or deep for us, but perhaps not for an agent."""
     text = content.text
     if len(text) > SETTINGS_LIMIT or re.search(r"(?<!\d)\d{4000}", text):
         return True

@@ -30,7 +30,7 @@ def _written(value: object) -> list[str]:
 
 
 def _patterns(globs: Sequence[str]) -> Iterator[str]:
-    """Braces are expanded first, so each option in leading ones is anchored by its own slashes."""
+    """Expand leading braces, so that each option is anchored by its own slashes."""
     for glob in globs:
         found = re.fullmatch(r"(!?)\{([^{}]{1,1000})\}(.{0,1000})", glob)
         each = [found[1] + option + found[3] for option in found[2].split(",")] if found else []

@@ -1,4 +1,4 @@
-"""One Claude Code session: the walk down to the launch folder, then each file that is read."""
+"""Load Claude Code's instructions: down to the launch folder, then for each file that is read."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def _folder(environment: Environment, path: str) -> _Folder:
 
 
 class _Options(NamedTuple):
-    """What decides how a folder's files load."""
+    """The options that affect how a folder's files load. They are also the cache key."""
 
     settings: ClaudeSettings
     boundary: str  # imports and linked rules must stay inside it
@@ -80,7 +80,7 @@ def load(environment: Environment, launch: Launch) -> Plan:
         for home in environment.home_path(".claude"):
             cache.add(_home_files, home, launch.folder, _Options(settings, "", "start-up"))
         for folder in chain:
-            # To the launches that hold no target, a folder above looks the same.
+            # Launches that hold none of a folder's import targets can share its segment.
             matters = folder is chain[-1] or launch.folder in _holders(environment, folder)
             options = _Options(settings, launch.folder if matters else NOWHERE, "start-up")
             if folder.shared or folder.rules or folder.local:

@@ -63,7 +63,7 @@ def _merged(environment: Environment, files: tuple[Node, ...]) -> ClaudeSettings
 
 @remembered
 def _indexed(environment: Environment, globs: tuple[str, ...]) -> Globs:
-    """Equal settings are one object, so that launches under them share their parts."""
+    """Return one object for equal globs, so that launches with them share their segments."""
     return Globs(globs)
 
 

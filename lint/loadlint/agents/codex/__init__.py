@@ -82,7 +82,7 @@ def _is_blank(text: str) -> bool:
 def _folder_winner(
     environment: Environment, folder: str, names: tuple[str, ...]
 ) -> tuple[Node | None, list[Delivery]]:
-    """Content plays no part: the first regular file wins, and a failed look-up ends the search."""
+    """Pick the first regular file, whatever it holds. A failed look-up ends the search."""
     winner, others = None, []
     for file in environment.present(folder, names):
         if winner is None and (file.is_file or file.cannot_be_looked_up):

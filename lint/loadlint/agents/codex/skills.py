@@ -48,13 +48,14 @@ def _repair(text: str) -> str:
 
 
 def _starts_oddly(key: str, value: str) -> bool:
-    """A whole list or map is left alone, which matters only for the keys that Codex reads."""
+    """Return True if Codex quotes the value for its first character. A whole list or map stays."""
+    # The exception matters only for the keys that Codex reads.
     is_whole = key in KEYS and re.fullmatch(r"\[[^][]*\]|\{.*\}", value)
     return value.startswith(("[", "{", "@", "`")) and not is_whole
 
 
 def _text(value: object) -> str | None:
-    """Any scalar will do, and is put on one line."""
+    """Return any scalar as one line of text, and None for a list or map."""
     if isinstance(value, list | dict):
         return None
     return "" if value is None else " ".join(str(value).split())
@@ -103,7 +104,7 @@ def _read(environment: Environment, skill: Skill) -> Skill:
 
 
 def _beside(environment: Environment, folder: str, paths: Sequence[str]) -> list[Node]:
-    """Most skills have none of these files, and one listing of the folder shows that."""
+    """Return the paths that exist in a folder. Its entries rule most of them out at once."""
     names = environment.children(folder, eager=True)
     return environment.present(folder, [path for path in paths if parent(path) in names])
 
@@ -174,7 +175,7 @@ class _Settings(NamedTuple):
 
 
 def _share_out(skills: list[Skill], budget: int) -> list[Skill]:
-    """Names come first. What is left goes to the descriptions in turn, a character at a time."""
+    """Spend the budget on names first, then on the descriptions in turn, a character at a time."""
     detail = f"the listing is over its budget of {budget:,} tokens"
     sizes = [_size(skill._replace(description="")) for skill in skills]
     left = budget - sum(map(tokens_in, sizes))

@@ -21,7 +21,7 @@ SETTINGS = ".gemini/settings.json"
 
 @once
 def _backticked(content: Content) -> list[Span]:
-    """Only backticks protect text, and they pair across lines and blocks."""
+    """Return the text in backticks, which pair across lines and blocks. No other code counts."""
     text, found, position = content.text, [], 0
     while opener := re.compile("`{1,64}").search(text, position):
         position = opener.end()

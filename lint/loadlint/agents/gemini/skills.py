@@ -16,7 +16,7 @@ KEYS = ("name", "description")
 
 
 def _by_lines(matter: str) -> Keys:
-    """Where YAML gives no two texts, Gemini CLI takes the lines as they stand."""
+    """Read the name and description line by line, as Gemini CLI does where YAML fails."""
     names = re.findall(r"(?mi)^[ \t]*name:(.*)", matter)
     descriptions = re.findall(
         r"(?mi)^[ \t]*description:(?: *[|>][+-]? *$)?(.*(?:\n(?![\w-]+:).*)*+)", matter

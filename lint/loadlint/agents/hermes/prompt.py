@@ -1,4 +1,4 @@
-"""Hermes' prompt under construction: scanning each file, and cutting the middle of long text."""
+"""Build Hermes' prompt: scan each file, and cut the middle out of long text."""
 
 import re
 from collections import defaultdict
@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 
 
 class Section:
-    """One file's part of the prompt."""
+    """The text that one file adds to the prompt."""
 
     def __init__(self, file: Node, text: Text, old: bool, *, blocks: bool = True) -> None:
         self.file = file
@@ -57,7 +57,7 @@ class Section:
         return [_heading(label), self.body(label)]
 
     def delivery(self, kept: tuple[Piece, ...], when: When) -> Delivery:
-        """Launches that keep the same pieces share one delivery."""
+        """Return the delivery of the kept pieces. Launches that keep the same ones share it."""
         if (kept, when) not in self._deliveries:
             self._deliveries[kept, when] = self._deliver(kept, when)
         return self._deliveries[kept, when]

@@ -14,8 +14,9 @@ SECRET_WORDS = "key|token|secret|password|credential"
 
 
 class Phrase(NamedTuple):
-    """In a shape, a space is any white space and ` ~ ` is a gap of up to eight plain words.
+    """A phrase for which Hermes withholds a file.
 
+    In a shape, a space is any white space and ` ~ ` is a gap of up to eight plain words.
     A shape that begins with its letters, and not with a word boundary, is found far sooner.
     """
 

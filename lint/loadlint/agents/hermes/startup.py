@@ -19,7 +19,7 @@ GAP = Piece("\n\n")
 
 
 def names(files: tuple[File, ...], old: bool) -> tuple[str, ...]:
-    """The old loader knows no override."""
+    """Return the files' names, without the override for the old loader."""
     return tuple(file.pattern for file in files if not old or file.role != "override")
 
 
@@ -45,7 +45,7 @@ def choose(
     winner: Node | None = None,
     when: When = "start-up",
 ) -> tuple[Node | None, list[Delivery]]:
-    """Return the first of the names that has text, unless there is a winner, and the others."""
+    """Return the first file with text, unless `winner` hides it, and the files passed over."""
     first, passed_over, old = None, [], settings_for(environment).old
     for file in environment.present(folder, names):
         if blocked := _obstacle(file, boundary, old, winner or first, when):
@@ -174,7 +174,7 @@ class Startup:
     def _send_together(
         self, sizes: dict[Section, int], pieces: list[Piece], *, is_joined: bool
     ) -> None:
-        """Joined sections are cut with one cap."""
+        """Send several sections. If they are joined, one cap cuts them all."""
         cap, total = self.settings.cap.size, length(pieces)
         self.prompt.budget = Budget(sum(sizes.values()), cap, "characters")
         if is_joined and total > cap:

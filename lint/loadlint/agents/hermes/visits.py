@@ -70,8 +70,8 @@ def _text_in_launch_folder(environment: Environment, folder: str) -> dict[str, N
 
 
 def _is_off(environment: Environment, folder: str) -> bool:
-    """Where the checkout lives counts only with a home, so that the hook and CI agree."""
-    if not environment.home:
+    """Return True if Hermes picks up nothing in this place, which is judged only with a home."""
+    if not environment.home:  # so that the hook and CI agree
         return False
     path = environment.absolute(folder)
     parts = path.strip("/").split("/")

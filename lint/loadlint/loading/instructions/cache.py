@@ -1,4 +1,4 @@
-"""Build a launch's plan from segments that are worked out once, however many launches meet them."""
+"""Build a launch's plan from segments, each worked out once for all launches that meet it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import Any
@@ -13,7 +13,7 @@ Fill = Callable[..., None]  # takes the environment, an empty segment and hashab
 
 
 class Layers:
-    """Many tables read as one. Large ones are not copied, so a launch pays only for its own."""
+    """Several dicts read as one. Large ones are not copied, which keeps each launch cheap."""
 
     LARGE = 32
 
@@ -35,6 +35,8 @@ class Layers:
 
 
 class SegmentCache:
+    """The segments of one launch, each taken from an earlier launch where it can be."""
+
     def __init__(self, environment: Environment) -> None:
         self.segments: list[PlanSegment] = []
         self._environment = environment

@@ -16,12 +16,12 @@ from loadlint.text.settings import error_span, read_jsonc, strings
 
 
 class Configs(NamedTuple):
-    """Its methods are those that `Settings` takes."""
+    """An agent's config files. `apply`, `named_files` and `audit` are made for `Settings`."""
 
     title: str
-    home: str  # the folder of the user's own
+    home: str  # the folder of the user's own configs
     names: tuple[str, ...]
-    inner: tuple[str, ...]  # those in a folder of the agent's
+    inner: tuple[str, ...]  # the configs inside the agent's own folder
     listed: File = File("")  # how a listed file is read
     is_strict: bool = True  # a broken config stops the program; else it is passed over
 
@@ -107,7 +107,7 @@ def _glob(environment: Environment, pattern: str) -> list[Node]:
 
 
 def _matches_anywhere(environment: Environment, folder: str, entry: str) -> list[Node]:
-    """An entry is tried in every folder of the walk, so also below its config's."""
+    """Return the files that an entry matches from any launch, above or below its config."""
     if entry.startswith(("/", "~/")):
         return []
     above = [file for up in upwards(folder) for file in _listed(environment, up, entry)]

@@ -1,4 +1,4 @@
-"""The loader of an agent of the ordinary kind: searches for files, in order."""
+"""Load the instructions of an ordinary agent, by running its searches in order."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -18,10 +18,12 @@ def anywhere(folder: str, launch: str) -> bool:
 
 
 class Loader(NamedTuple):
+    """An agent's searches in prompt order, and the options that they share."""
+
     searches: Sequence[Search]
     imports: Imports | None = None
     same: Sameness = "path"  # what counts as a repeat
-    # Where the chain begins: in the git root, and failing that here; or always in the project's.
+    # Where the chain begins. Without a git root, `git-or-...` names the folder to use instead.
     root: Literal["git-or-launch", "git-or-project", "project"] = "git-or-launch"
     # Given a folder and the launch folder: does a read bring that folder's files?
     reaches: Callable[[str, str], bool] = inside

@@ -1,4 +1,4 @@
-"""Front matter that limits a rule, read line by line as several agents read it."""
+"""Read the front matter that scopes a rule, line by line as several agents do."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -48,7 +48,7 @@ def plain_values(content: Content, key: str) -> list[str]:
 
 
 def never_closes(content: Content, keys: str) -> bool:
-    """Does the file open front matter that sets one of the keys, and never close it?"""
+    """Return True if the file opens front matter with one of the keys, and never closes it."""
     opening = rf"\ufeff?---[ \t]*\r?\n(?:.*\n){{0,20}}?(?:{keys})\s*:"
     return not front_matter(content) and bool(re.match(opening, content.text[:4096]))
 
@@ -63,7 +63,7 @@ def any_glob(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 def any_glob_or_name(globs: Sequence[str]) -> Callable[[str], bool]:
-    """A glob without a slash matches at any depth."""
+    """Return a matcher in which a glob without a slash matches at any depth."""
     bare = (glob.removeprefix("./") for glob in globs)
     return any_glob([glob if "/" in glob else f"**/{glob}" for glob in bare])
 

@@ -1,4 +1,4 @@
-"""What becomes of the files that a search finds: each function here fills one segment of a plan."""
+"""Fill a plan segment with what becomes of the files that a search finds."""
 
 import os
 from collections.abc import Callable, Hashable, Sequence
@@ -32,14 +32,14 @@ REPLACED = {
 
 
 class Match:
-    """What one declared pattern finds in one folder."""
+    """The files that one declared pattern finds in one folder."""
 
     def __init__(self, declared: File, folder: str, files: list[Node]) -> None:
         self.declared, self.folder, self.files = declared, folder, files
 
 
 class LoadOptions(NamedTuple):
-    """All that a segment depends on in its launch, its loader and its search."""
+    """The options that affect how files load. They are also the cache key."""
 
     when: When
     same: Sameness
@@ -87,7 +87,7 @@ def send_woken(environment: Environment, segment: PlanSegment, rule: Delivery) -
 def _refusal(
     environment: Environment, segment: PlanSegment, match: Match, options: LoadOptions, file: Node
 ) -> Delivery | None:
-    """Say why the agent does not get as far as a file's text."""
+    """Return the file's delivery if the agent stops before it reads any text."""
     when = options.when
     if not file.is_file:
         return unusable(file, when)
@@ -132,7 +132,7 @@ def _send_text(
         sent = _with_imports(environment, segment, top, syntax, options.root)
     if not imports:
         sent[0] = sent[0]._replace(inert_imports=True)
-    if limit and top.fate == "waiting":  # it is cut when it comes
+    if limit and top.fate == "waiting":  # it will be cut once it is requested
         (asked_for,) = limit.cut([body_of(top.file, top.when)], options.when, segment.overflows)
         sent = [top._replace(lost=asked_for.lost)]
     elif limit:
@@ -172,7 +172,7 @@ def _with_imports(
             sent = imports.read(file, top.when) if cause else top
             environment.memory[key] = _expanded(sent, cause, own, imports)
         deliveries.append(environment.memory[key])
-    if not imports.escape:  # else the omissions speak for the failures
+    if not imports.escape:  # otherwise the omissions already record the failures
         segment.imports += (attempt for found in met.values() for attempt in found)
     return deliveries
 

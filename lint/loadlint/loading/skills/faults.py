@@ -28,7 +28,7 @@ def byte_order_mark(content: Content) -> Fault | None:
 
 
 def attempts_front_matter(content: Content) -> bool:
-    """Does the file seem meant to have front matter?"""
+    """Return True if the file seems meant to have front matter."""
     return bool(re.search(r"(?m)^[ \ufeff]*---+\s*\n[\w-]+:", content.text[:1000]))
 
 
@@ -81,7 +81,7 @@ def not_text(content: Content, keys: Keys, key: str) -> Fault:
 
 
 def cut_at_hash(content: Content, matter: str, description: str) -> Fault | None:
-    """A hash after a space starts a comment, which is meant only after a finished sentence."""
+    """Report a description that ` #` cuts short, unless the comment seems to be meant."""
     source = dict(entries(matter)).get("description", "") if "#" in matter else ""
     found = re.match(r"""\s*+[^\s"'|>#](?:[^#\n]|(?<=\S)#|\n(?= ))*+(?<=[ \t])(#.*)""", source)
     if not found or " ".join(found[1].split()) in " ".join(description.split()):

@@ -1,4 +1,4 @@
-"""One searched folder of skills, read once however many launches meet it."""
+"""Read each folder of skills once, however many launches meet it."""
 
 import os
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from loadlint.text.paths import join
 
 
 class SkillFolder:
-    """What an agent makes of a folder, before name clashes and the budget."""
+    """The skills that an agent finds in one folder, before name clashes and the budget."""
 
     def __init__(self, declared: Skills, skills: list[Skill]) -> None:
         self._declared = declared
@@ -22,7 +22,7 @@ class SkillFolder:
 
     @cached_property
     def size(self) -> int:
-        """The bytes that the folder asks of a listing."""
+        """The bytes that these skills take in the skill listing."""
         return size_of(self._declared, self.skills)
 
 
@@ -50,7 +50,7 @@ def _read(environment: Environment, declared: Skills, top: str, kind: Role) -> l
 
 
 def _named_once(skills: list[Skill]) -> Iterator[Skill]:
-    """Between folders a shared name is a way to override. Inside one it is a slip."""
+    """Drop each skill whose name is taken in its own folder, where a clash is a slip."""
     firsts: dict[str, Node] = {}
     for skill in skills:
         first = firsts.setdefault(skill.name, skill.file) if skill.listed else skill.file

@@ -14,7 +14,7 @@ ANY_DEPTH = range(1000)
 
 
 class Skill(NamedTuple):
-    """One skill, command or subagent, as one agent sees it."""
+    """A skill, command or subagent, as one agent sees it."""
 
     file: Node
     kind: Role
@@ -25,7 +25,7 @@ class Skill(NamedTuple):
     reason: Reason | None = None  # None when it is listed whole
     fault: Fault | None = None  # what its author should mend
     description_from_body: bool = False  # the description is the body's first line
-    wakes: Callable[[str], bool] | None = None  # judges a read, from the launch folder
+    wakes: Callable[[str], bool] | None = None  # tests a read, relative to the launch folder
     when: When = "start-up"
 
     @property
@@ -44,7 +44,7 @@ class Skill(NamedTuple):
         return self.unlisted(cause, fault.message)._replace(fault=fault)
 
     def harmed(self, fault: Fault | None) -> "Skill":
-        """Keep it in the listing, with less than its author wrote."""
+        """Keep the skill listed, and record a fault that loses some of its text."""
         if not fault:
             return self
         return self._replace(reason=Reason("front-matter", fault.message), fault=fault)
@@ -58,7 +58,7 @@ class Skill(NamedTuple):
 
 
 class Excess(NamedTuple):
-    """By how much a listing passes its budget."""
+    """The amount by which a skill listing exceeds its budget."""
 
     size: int
     unit: str
@@ -67,10 +67,10 @@ class Excess(NamedTuple):
 
 
 class SkillSettings(Protocol):
-    """The settings under which one launch lists skills. Equal terms must hash alike."""
+    """The settings under which one launch lists skills. Equal settings must hash alike."""
 
     def adjust(self, environment: Environment, skill: Skill) -> Skill:
-        """Apply what concerns one listed skill alone, such as a cap or a switch."""
+        """Apply the settings that concern a single listed skill, such as a cap or a switch."""
 
     def fit(self, skills: Sequence[Skill]) -> tuple[Sequence[Skill], Excess | None]:
         """Apply the budget to the listed skills, and keep their order."""
@@ -86,7 +86,7 @@ def _tagged(skill: Skill) -> str:
 
 
 class Skills(NamedTuple):
-    """The searches stand in the order of precedence."""
+    """An agent's way of finding, reading and listing skills. Earlier searches take precedence."""
 
     searches: tuple[Search, ...] = ()
     read: Callable[[Environment, Skill], Skill] = lambda environment, skill: skill
@@ -101,7 +101,7 @@ class Skills(NamedTuple):
 
     @property
     def files(self) -> list[File]:
-        """Those that a project may hold."""
+        """The declared files that a project may hold."""
         searches = (search for search in self.searches if search.where != "home")
         return list(dict.fromkeys(file for search in searches for file in search.files))
 

@@ -23,7 +23,7 @@ _Met = Sequence[tuple[SkillFolder, str]]  # each folder that a launch meets, wit
 
 
 class SkillList:
-    """Launches that meet the same folders share one, and only `skills` goes through them all."""
+    """The skill listing of a launch. Launches that meet the same folders share one."""
 
     def __init__(
         self, declared: Skills, settings: SkillSettings | None, met: _Met, reads: Sequence[str]
@@ -44,7 +44,7 @@ class SkillList:
 
     @property
     def skills(self) -> list[Skill]:
-        """All that the launch meets, listed or not, in the order of precedence."""
+        """Every skill that the launch meets, listed or not, in the order of precedence."""
         return self._fitted[0]
 
     @property

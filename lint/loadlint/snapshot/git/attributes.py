@@ -36,7 +36,7 @@ class LineEndings:
                     yield from settings[number]
 
     def _resolve(self, settings: Iterable[Setting]) -> dict[str, str | bool | None]:
-        """The last word on an attribute holds, and a macro that is set stands for its words."""
+        """Return each attribute's last setting, and expand the macros that are set."""
         state: dict[str, str | bool | None] = {}
         pending = list(settings)
         while pending:

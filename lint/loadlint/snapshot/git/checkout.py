@@ -12,7 +12,7 @@ from loadlint.text.paths import parent
 
 
 class CheckoutConfig(NamedTuple):
-    """What one person's git config does to a checkout. The defaults are those of Linux."""
+    """The git settings that change what a checkout writes. The defaults are those of Linux."""
 
     autocrlf: bool = False
     text_is_crlf: bool = False  # for files that an attribute calls text

@@ -11,9 +11,9 @@ from contextlib import suppress
 
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entry, Snapshot
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.git.store import PLACE_VARIABLES, UNMERGED, Changes, Layout, entry_for
 from loadlint.snapshot.listed import PathList
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
 from loadlint.text.paths import decode_path
 
@@ -42,7 +42,7 @@ class Job:
         self._process = process
 
     def with_room(self) -> "Job":
-        """Let git write on while nobody reads. If the system refuses, git merely waits."""
+        """Enlarge the pipe, so that git need not wait for a reader. A refusal only costs time."""
         if sys.platform == "linux" and self._process.stdout:
             import fcntl
 
@@ -100,7 +100,7 @@ class GitCommand:
         return Job(self._spawn(*args, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE))
 
     def list_ahead(self, eager_paths: EagerPaths) -> None:
-        """Start the two listings that a check of the index will ask for."""
+        """Start the two `ls-files` commands that a check of the index will need."""
         for command in (LIST_INDEX, LIST_UNTRACKED):
             args = (*command, "--", *eager_paths.pathspecs)
             self._ahead[args] = self.start(*args).with_room()
@@ -205,7 +205,7 @@ class GitCommand:
 
 
 def _is_intact(index_file: str) -> bool:
-    """git lists a damaged index without complaint, so check its trailing hash here."""
+    """Return True if the index's checksum is right. git lists a damaged one without complaint."""
     for algorithm in (hashlib.sha1, hashlib.sha256):
         digest = algorithm(usedforsecurity=False)
         left = os.path.getsize(index_file) - digest.digest_size

@@ -10,9 +10,9 @@ from pygit2.enums import RepositoryOpenFlag
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.drift import walk_untracked
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.git.store import UNMERGED, Changes, Layout, entry_for
 from loadlint.snapshot.listed import PathList
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import SIZE_LIMIT, Content
 
 # Sparse or split index, reftable, SHA-256. Any other failure is damage, which git may hide.

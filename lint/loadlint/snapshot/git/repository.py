@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entries, Snapshot
 from loadlint.snapshot.disk import read_bytes
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.git.checkout import CheckoutConfig, CheckoutSnapshot
 from loadlint.snapshot.git.store import UNMERGED, Store
 from loadlint.snapshot.listed import PathList, changed
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Repository:
     def __init__(
         self, folder: str, eager_paths: EagerPaths, *, is_shells: bool, for_index: bool
     ) -> None:
-        """git's variables, such as a hook's, speak of the shell's repository and of no other."""
+        """Open a repository. git's variables, such as a hook's, apply only if it is the shell's."""
         self._eager_paths = eager_paths
         self._variables: Mapping[str, str] = os.environ if is_shells else {}
         self._commands: dict[tuple[str, str], GitCommand] = {}
@@ -87,7 +87,7 @@ class Repository:
 
     @cached_property
     def lister(self) -> Store:
-        """pygit2 lists what it can, unless the tree is so large that a git process is faster."""
+        """The store that lists paths: pygit2 where it can, but git for a large tree."""
         if _is_for_git(self.index_file):
             return self.git
         return self._pygit2 if self._pygit2 and self._pygit2.can_list(self.index_file) else self.git
@@ -141,7 +141,7 @@ class Repository:
         return {path: entry for path, entry in entries.items() if path not in self._intent_to_add}
 
     def _may_be_intent_to_add(self, path: str) -> bool:
-        # Asking git is spared for empty files that are empty on disk and instruct nobody.
+        # There is no need to ask git about a file that is empty on disk and that no agent reads.
         on_disk = os.path.join(self.root, path)
         if os.path.isfile(on_disk) and os.path.getsize(on_disk):
             return True
@@ -165,7 +165,7 @@ class Repository:
         return self._snapshot(self.lister.list_commit(commit, self._eager_paths))
 
     def base_commit(self, since: str, commit: str | None) -> str | None:
-        """Return where the checked commit, or HEAD, left `since`; None before the first commit."""
+        """Return the merge base of `since` and the commit or HEAD; None before the first commit."""
         tip = commit or self._store.commit_id("HEAD")
         if tip is None:
             return None if since == "HEAD" else self.commit(since)

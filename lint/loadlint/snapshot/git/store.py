@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from loadlint.snapshot.base import Entry, Snapshot
+from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.listed import PathList
-from loadlint.snapshot.shortlist import EagerPaths
 from loadlint.text.content import Content
 
 # The variables that say where a repository's parts are.
@@ -39,7 +39,7 @@ class Store(Protocol):
         """Return the base's side of each path that differs in a commit, or else in the index."""
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], Iterable[str]]:
-        """Return a getter of the untracked paths that may matter and that git does not ignore."""
+        """Return a function that gives the untracked, unignored paths that may matter."""
 
 
 def entry_for(mode: int, key: str) -> Entry:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 
 class EagerPaths:
-    """Covers dot paths, and the paths that hold the ending of one of the agents' patterns."""
+    """The paths that could be an agent's: dot paths, and those with an ending that it reads."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
         endings = {
@@ -16,7 +16,7 @@ class EagerPaths:
         self.endings = tuple(sorted({ending.lower() for ending in endings.values()}))
         outer = {ending.lower() for pattern, ending in endings.items() if pattern[0] != "."}
         self._search = re.compile("|".join([r"/\.", *map(re.escape, outer)])).search
-        # git tries each pathspec on each path, so one stands for all endings, by their start.
+        # git tries each pathspec on each path, so a single one matches every ending by its start.
         letters = ("".join(sorted({e[at] + e[at].upper() for e in outer})) for at in (1, 2))
         self.pathspecs = (".*", "*/.*", "*.[{}][{}]*".format(*letters))
         self.covered_top = lru_cache(1024)(self._covered_top)
