@@ -11,15 +11,17 @@ from loadlint.text.content import Span
 
 
 class Related(NamedTuple):
+    """Another place that helps to explain a problem."""
+
     path: str
     line: int
     message: str
 
 
 class Group(NamedTuple):
-    """In text, the problems whose groups have one help fold into one entry.
+    """A way to fold problems in text output: those whose groups share a help form one entry.
 
-    Those with an equal group also share a first line: `opening`, their number, `ending`.
+    Problems with equal groups also share a first line: `opening`, their number, `ending`.
     """
 
     opening: str
@@ -29,7 +31,7 @@ class Group(NamedTuple):
 
     @classmethod
     def sharing(cls, help: str) -> "Group":
-        """Each problem keeps its own first line."""
+        """Return a group in which each problem keeps its own first line."""
         return cls("", "", "", help)
 
 
@@ -45,15 +47,15 @@ class Problem(NamedTuple):
     label: str = ""  # shown under the excerpt
     matched: str = ""  # tells two findings of one rule in one file apart
     loss: int = 0  # a finding is new again when this grows
-    lost: tuple[tuple[Node, Sequence[Span]], ...] = ()  # or when this takes in a line that arrived
+    lost: tuple[tuple[Node, Sequence[Span]], ...] = ()  # or when this gains a line that had arrived
     max_severity: Severity = "error"
     fix: Fix | None = None
     group: Group | None = None
     assumption: str = ""  # a clause for the footer, which shows each once
     certain: bool = False  # it is a fault whatever the agents do with the file
-    stands_for_all: bool = False  # the file is one of many, so another in its place is nothing new
-    spreads_to: tuple[str, ...] = ()  # further files that suffer it, where it may come to stand
-    passage: int | None = None  # those that share one are judged apart, and shown as one finding
+    stands_for_all: bool = False  # any of many files could carry it, so its identity has no path
+    spreads_to: tuple[str, ...] = ()  # other affected files, to which the finding may move
+    passage: int | None = None  # problems that share this are judged apart, but shown as one
 
     @property
     def path(self) -> str:
@@ -61,7 +63,7 @@ class Problem(NamedTuple):
 
 
 def within_evidence(problem: Problem) -> Problem:
-    """What rests only on documentation is at most a warning, and says so."""
+    """Cap a problem at a warning, and mark it, if it rests only on the agents' documentation."""
     if problem.certain or not problem.agents:
         return problem
     if any(agent.evidence.verified for agent in all_agents() if agent.name in problem.agents):

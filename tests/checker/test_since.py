@@ -104,7 +104,7 @@ def test_a_broken_config_can_be_mended(repo):
 
 
 def test_in_much_text_only_what_changed_is_scanned(repo, monkeypatch):
-    monkeypatch.setattr(since, "WORTH_SETTLING", 0)
+    monkeypatch.setattr(since, "WORTH_SKIPPING", 0)
     entry = "ignore: [{rule: prompt-injection, path: c, match: previous instructions, reason: a}]"
     old = {f"{folder}/AGENTS.md": f"{folder}\n\n{ATTACK}" for folder in "abc"}
     repo.commit(old | {"page.md": ATTACK, CONFIG: entry})

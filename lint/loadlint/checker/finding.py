@@ -1,4 +1,4 @@
-"""A problem with its rule, before and after the config has had its say."""
+"""The results of a check: findings before and after the config is applied, and the report."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from loadlint.rule import Problem, Related
 
 
 class Finding(NamedTuple):
+    """A problem with its rule, severity and position, as it is reported."""
+
     rule: str
     severity: Severity
     path: str
@@ -28,13 +30,15 @@ class Finding(NamedTuple):
 
 
 class RawFinding(NamedTuple):
-    """A problem before the config has had its say."""
+    """A problem with its rule, before severities and `ignore` entries are applied."""
 
     rule: Rule
     problem: Problem
 
 
 class Report(NamedTuple):
+    """The result of one check."""
+
     findings: list[Finding]
     passed: bool
     project: Project

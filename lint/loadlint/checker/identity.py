@@ -1,7 +1,7 @@
-"""When two findings are the same fault: the one definition, for `--since`, fixes and alerts.
+"""Decides whether two findings are the same fault, for `--since`, fixes and alerts.
 
-They have one rule and the same matched text, and stand in one file, under its old name or a new
-one. The later one is still new if it hurts another agent, loses more or is no longer a note.
+They are if they have the same rule, matched text and file, even a renamed file. The later finding
+is still new if it hurts another agent, loses more or is no longer a note.
 """
 
 import re
@@ -23,7 +23,7 @@ Fits = Callable[[RawFinding, str], bool]
 
 
 class Identity(NamedTuple):
-    """It holds no line number and no size, so it outlives edits nearby."""
+    """The key of a finding. It holds no line number or size, so it survives edits nearby."""
 
     rule: str
     path: str
@@ -35,14 +35,14 @@ def identity(rule: str, problem: Problem) -> Identity:
 
 
 class _Earlier:
-    """A problem of the base. For each agent it accounts for one finding, so a copy is new."""
+    """A problem in the base. It matches one finding for each agent, so a second copy is new."""
 
     def __init__(self, found: RawFinding) -> None:
         self.found, self.problem = found, found.problem
         self.unspent = set(found.problem.agents or [""])
 
     def account_for(self, now: Problem, agents: set[str]) -> None:
-        """Strike out the agents for which this was at least as bad."""
+        """Remove from `agents` each agent for which this problem was at least as bad."""
         old = self.problem
         if old.loss >= now.loss and (old.max_severity != "note" or now.max_severity == "note"):
             covered = self.unspent & agents
@@ -60,7 +60,7 @@ def mark_new(
     tree: Snapshot,
     may_move: Fits = _anywhere,
 ) -> list[Finding]:
-    """`may_move` says whether a problem of the base is still the same under another path."""
+    """Mark what `before` lacks as new. `may_move` says if a problem may match at another path."""
     in_place: dict[Identity, list[_Earlier]] = defaultdict(list)
     moved: dict[tuple[str, str], dict[object, list[_Earlier]]] = defaultdict(dict)
     for found in before:
@@ -75,7 +75,7 @@ def mark_new(
         _explain(finding, agents, in_place.get(identity(finding.rule, finding.problem), []))
     for finding, agents in zip(findings, unexplained, strict=True):
         if agents and (gone := moved.get((finding.rule, finding.problem.matched))):
-            for group in _former_selves(finding.problem, gone):
+            for group in _before_rename(finding.problem, gone):
                 _explain(finding, agents, group, may_move)
     return [f._replace(new=bool(agents)) for f, agents in zip(findings, unexplained, strict=True)]
 
@@ -94,18 +94,18 @@ def _explain(
 
 
 def _has_left(problem: Problem, tree: Snapshot) -> bool:
-    """A renamed file may leave a link or a bridge behind under its old name."""
+    """Return True if the file may have been renamed, even if a bridge keeps its old name."""
     old, now = problem.file, tree.look(problem.path)
     return now.kind == "missing" or now.real != old.real or now.content.size * 4 < old.content.size
 
 
 def _substance(problem: Problem) -> object:
-    """What stays when a file is renamed and reformatted."""
+    """Return what stays the same when the problem's file is renamed and reformatted."""
     file = problem.file
     return _word_pairs(file.content) if file.is_file else file.link
 
 
-def _former_selves(now: Problem, gone: dict[object, list[_Earlier]]) -> Iterator[list[_Earlier]]:
+def _before_rename(now: Problem, gone: dict[object, list[_Earlier]]) -> Iterator[list[_Earlier]]:
     if same := gone.get(_substance(now)):
         yield same
     elif now.file.is_file:

@@ -1,4 +1,4 @@
-"""The config's `ignore` entries: which problems each excuses."""
+"""Matches the config's `ignore` entries to problems."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ def matching_ignores(
         return [[] for _ in raw_findings]
     index = _Index(entries)
     near = [list(index.near(found)) for found in raw_findings]
-    # An entry that quotes the very words of a security finding is meant for no other beside it.
+    # An entry that quotes the flagged words of a security finding matches only such findings.
     exact = [
         [entry for entry in its_own if found.rule.security and _overlaps(entry, found.problem)]
         for found, its_own in zip(raw_findings, near, strict=True)
@@ -50,14 +50,14 @@ class _Index:
 
 
 def _overlaps(entry: Ignore, problem: Problem) -> bool:
-    """Does the entry's `match` stand in the text so that it touches the flagged words?"""
+    """Return True if the entry's `match` occurs in the text and overlaps the flagged words."""
     words, text = _words(entry), problem.file.content.text
     if not problem.span or not words:
         return False
     start, end = problem.span
-    reach = 4 * len(words)  # white space folds
-    before = _plain(text[max(start - reach, 0) : start] + "|")[-len(words) : -1]
-    after = _plain("|" + text[end : end + reach])[1 : len(words)]
+    margin = 4 * len(words)  # runs of white space shrink to one space
+    before = _plain(text[max(start - margin, 0) : start] + "|")[-len(words) : -1]
+    after = _plain("|" + text[end : end + margin])[1 : len(words)]
     return words in before + _plain(text[start:end]) + after
 
 
@@ -67,7 +67,7 @@ def _loosely_matching(found: RawFinding, entries: list[Ignore]) -> list[Ignore]:
     rule, problem = found
     content, span = problem.file.content, problem.span or Span(0, 0)
     texts = [problem.matched, content.slice(span)]
-    # A security finding is never excused by its neighbours on the line.
+    # For a security finding, quoting other words of its line is not enough.
     if not rule.security:
         texts += [problem.message, content.slice(content.line_span(content.line_of(span.start)))]
     quotable = "\n".join(map(_plain, texts))

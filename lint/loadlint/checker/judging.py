@@ -1,6 +1,6 @@
 """Run the rules, and let the config turn their problems into findings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from loadlint.checker.finding import Finding, RawFinding
 from loadlint.checker.ignores import matching_ignores
@@ -22,31 +22,26 @@ def find(project: Project, rules: Sequence[Rule]) -> list[RawFinding]:
         used = {entry for entries in matching_ignores(config.ignore, found) for entry in entries}
         unused = [entry for entry in config.ignore if entry.rule in ran and entry not in used]
         for rule in rules:
-            found += (
-                RawFinding(rule, problem) for problem in rule.check_ignores(config.file, unused)
-            )
+            found += (RawFinding(rule, each) for each in rule.check_ignores(config.file, unused))
     return found
 
 
 def judge(project: Project, raw_findings: Sequence[RawFinding]) -> list[Finding]:
     """Return the findings that the config does not silence."""
-    return in_order(_judged(project, raw_findings))
-
-
-def _judged(project: Project, raw_findings: Sequence[RawFinding]) -> Iterator[Finding]:
+    findings = []
     matching = matching_ignores(project.config.ignore, raw_findings)
     for (rule, problem), entries in zip(raw_findings, matching, strict=True):
         severity = rule.severity_in(project.config)
         if not severity or (not rule.guarded and project.inventory.skips(problem.file.path)):
             continue
-        excused = {entry.agent for entry in entries}
-        agents = tuple(agent for agent in problem.agents if agent not in excused)
-        if None in excused or (excused and not agents):
+        ignored_for = {entry.agent for entry in entries}
+        agents = tuple(agent for agent in problem.agents if agent not in ignored_for)
+        if None in ignored_for or (ignored_for and not agents):
             continue
         start = end = (1, 1)
         if span := problem.span:
             start, end = map(problem.file.content.position, (span.start, max(span)))
-        yield Finding(
+        finding = Finding(
             rule=rule.id,
             severity=min(severity, problem.max_severity, key=RANK.__getitem__),
             path=problem.path,
@@ -61,6 +56,8 @@ def _judged(project: Project, raw_findings: Sequence[RawFinding]) -> Iterator[Fi
             new=True,
             problem=problem,
         )
+        findings.append(finding)
+    return in_order(findings)
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

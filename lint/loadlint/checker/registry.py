@@ -1,4 +1,4 @@
-"""Finds the rules and their pages. Each module of the rules package is one, named after it."""
+"""Finds the rules and their pages. Each module of the rules package is a rule of that name."""
 
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
@@ -16,12 +16,14 @@ from loadlint.snapshot.node import Node
 
 
 class Rule(NamedTuple):
+    """A rule, as its module declares it."""
+
     id: str
     summary: str
     severity: Severity | None  # None is off by default
     check: Callable[[Project], Iterable[Problem]]
     prepare: Callable[[Project], None] | None  # starts work that goes on beside the other rules
-    # Runs after every `check`, on the config and those of its entries that excused nothing.
+    # Runs after every `check`, on the config and those of its entries that matched nothing.
     check_ignores: Callable[[Node, Sequence[Ignore]], Iterable[Problem]]
     security: bool  # an ignore must quote the text
     guarded: bool  # covers skipped files; with --guard-config, the base's config judges it

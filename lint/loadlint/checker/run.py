@@ -1,4 +1,4 @@
-"""One check: the rules over a project, compared with a base when one is given."""
+"""Runs the rules over a project, and compares the findings with a base if one is given."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def check(
     paths: Sequence[str] = (),
     only_new: bool = False,
 ) -> Report:
-    """With `only_new`, old security findings in unchanged text may be left out."""
+    """Run the rules. With `only_new`, old security findings in unchanged text may be left out."""
     config = project.config
     guarded = {rule.id for rule in rules if rule.guarded and guard}
     base = bases[0] if bases else None

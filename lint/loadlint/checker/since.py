@@ -1,4 +1,4 @@
-"""A check against a base: what is new, and what an edit to the config may not excuse."""
+"""Checks against a base: finds what is new, and what an edit to the config must not silence."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -21,10 +21,12 @@ from loadlint.snapshot.source import Source
 from loadlint.text.content import line_set
 from loadlint.text.patterns import ConfigGlobs
 
-WORTH_SETTLING = 1 << 20  # bytes
+WORTH_SKIPPING = 1 << 20  # bytes
 
 
 class Base(NamedTuple):
+    """A commit that `--since` compares with."""
+
     name: str
     tree: Snapshot
     config: Config
@@ -32,7 +34,7 @@ class Base(NamedTuple):
 
 
 def open_bases(source: Source, since: str, read_config: Callable[[Snapshot], Config]) -> list[Base]:
-    """Return the base, and after it those that a merge brings along."""
+    """Return the base, followed by the commits that a merge brings in."""
     repository, bases = source.repository, []
     commit = repository.base_commit(since, source.commit)
     for each in dict.fromkeys([commit, *repository.merged_in(since, source.commit)]):
@@ -47,21 +49,18 @@ def open_bases(source: Source, since: str, read_config: Callable[[Snapshot], Con
 
 def unchanged_text(project: Project, base: Base) -> set[str]:
     """Return the files that can hold no new security finding, if leaving them out saves time."""
-    config, files = project.config, project.scan_targets.files
-    if sum(file.content.size for file in files) < WORTH_SETTLING:
+    config, targets = project.config, project.scan_targets
+    files = targets.files
+    if sum(file.content.size for file in files) < WORTH_SKIPPING:
         return set()
     if not base.config.means_the_same_as(config):
         return set()
     earlier = project.with_tree(base.tree).scan_targets
     before = {(file.real, file.content, earlier.exposure(file)) for file in earlier.files}
     # An entry counts as used only by a finding, so its files are scanned.
-    excused = ConfigGlobs(entry.path or "**" for entry in config.ignore if entry.match)
-    same = (
-        file
-        for file in files
-        if (file.real, file.content, project.scan_targets.exposure(file)) in before
-    )
-    return {file.real for file in same if not any(map(excused.cover, (file.path, file.real)))}
+    ignored = ConfigGlobs(entry.path or "**" for entry in config.ignore if entry.match)
+    same = (file for file in files if (file.real, file.content, targets.exposure(file)) in before)
+    return {file.real for file in same if not any(map(ignored.cover, (file.path, file.real)))}
 
 
 def judge_against(
@@ -71,7 +70,7 @@ def judge_against(
     old, new = base.config, project.config
     raw_findings = find(project, [r for r in rules if r.severity_in(new) or r.severity_in(old)])
     free = [found for found in raw_findings if found.rule.id not in guarded]
-    findings = judge(project, free) + _beyond_their_excuse(project, free, base)
+    findings = judge(project, free) + _newly_ignored(project, free, base)
     as_before, by_old = project, []
     strict = [found for found in raw_findings if found.rule.id in guarded]
     if not old.means_the_same_as(new):
@@ -82,7 +81,7 @@ def judge_against(
         # Either config may name files that the other does not, so the guard takes both sets.
         both = [*strict, *(found for found in also if found.rule.id in guarded)]
         strict = list({(identity(r.id, p), p.span): RawFinding(r, p) for r, p in both}.values())
-    findings += judge(as_before, strict) + _beyond_their_excuse(as_before, strict, base)
+    findings += judge(as_before, strict) + _newly_ignored(as_before, strict, base)
     return in_order(findings), _silenced(by_old, findings, old)
 
 
@@ -95,34 +94,27 @@ def _silenced(by_old: list[Finding], findings: list[Finding], old: Config) -> li
     return [finding for finding in quieter if finding.problem.file is not old.file]
 
 
-def _beyond_their_excuse(
-    project: Project, raw_findings: list[RawFinding], base: Base
-) -> list[Finding]:
-    """Return the new security findings under entries that the base needed for other text.
+def _newly_ignored(project: Project, raw_findings: list[RawFinding], base: Base) -> list[Finding]:
+    """Return new security findings that an existing `ignore` entry would otherwise hide.
 
-    An entry that matched nothing there was merged ahead of its text, and still excuses it.
+    An entry that matched nothing in the base was merged ahead of its text, so it still applies.
     """
     config = project.config
     risky = [found for found in raw_findings if found.rule.security]
-    excused = [
-        pair for pair in zip(risky, matching_ignores(config.ignore, risky), strict=True) if pair[1]
-    ]
-    if not excused or not base.differs or not config.file:
+    pairs = zip(risky, matching_ignores(config.ignore, risky), strict=True)
+    ignored = [(found, entries) for found, entries in pairs if entries]
+    if not ignored or not base.differs or not config.file:
         return []
-    earlier = _find_in(base, project, {found.rule.id: found.rule for found, _ in excused}.values())[
-        1
-    ]
-    spent = {
-        _wording(entry) for its in matching_ignores(base.config.ignore, earlier) for entry in its
-    }
-    note = f"this entry excuses the text only as {base.name} has it; a new use needs its own"
+    _, earlier = _find_in(base, project, {each.rule.id: each.rule for each, _ in ignored}.values())
+    used = {_wording(each) for its in matching_ignores(base.config.ignore, earlier) for each in its}
+    note = f"this entry covers only the text that is in {base.name}; new text needs its own entry"
     suspects = [
         RawFinding(rule, problem._replace(related=(Related(config.file.path, its[0].line, note),)))
-        for (rule, problem), its in excused
-        if spent.issuperset(map(_wording, its))
+        for (rule, problem), its in ignored
+        if used.issuperset(map(_wording, its))
     ]
-    unexcused = Project(Environment(project.tree, config._replace(ignore=())))
-    return [f for f in mark_new(judge(unexcused, suspects), earlier, project.tree) if f.new]
+    no_ignores = Project(Environment(project.tree, config._replace(ignore=())))
+    return [f for f in mark_new(judge(no_ignores, suspects), earlier, project.tree) if f.new]
 
 
 def _wording(entry: Ignore) -> Ignore:
@@ -149,18 +141,18 @@ def compare_with_base(
         needed |= {entry.rule for entry in base.config.ignore}
     before, earlier = _find_in(base, project, (rule for rule in rules if rule.id in needed))
     pairs = zip(earlier, matching_ignores(base.config.ignore, earlier), strict=True)
-    excused = {id(found) for found, entries in pairs if entries}
+    ignored = {id(found) for found, entries in pairs if entries}
 
     def may_move(found: RawFinding, path: str) -> bool:
-        """What was excused, or taken for data, is new in a live file."""
+        """Return False if the problem was ignored, or has left the skipped files."""
         was_data = before.inventory.skips(found.problem.path)
-        return id(found) not in excused and (not was_data or project.inventory.skips(path))
+        return id(found) not in ignored and (not was_data or project.inventory.skips(path))
 
     marked = mark_new(findings, earlier, project.tree, may_move)
     arrived = cache(partial(_lines_that_arrived, before, earlier))
 
     def is_new(now: Finding) -> bool:
-        """An old cut may stay as large as it was, and yet take other lines."""
+        """Return True if the finding is new, or is an old cut that now takes other lines."""
         lost = set() if now.new else _lost_lines(now.problem)
         return now.new or bool(lost and any(lost & arrived(agent) for agent in now.agents))
 

@@ -1,4 +1,4 @@
-"""How a config weakens the security rules, which a quiet run must not keep to itself."""
+"""Finds how a config weakens the security rules, which even a quiet run must report."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -12,7 +12,7 @@ def turned_off(rules: Sequence[Rule], config: Config) -> list[str]:
 
 
 def weakenings(rules: Sequence[Rule], config: Config, base: Callable[[], Config]) -> Iterator[str]:
-    """Say what a change does to them. Most configs leave them alone, and need no base."""
+    """Say how a change weakens the guarded rules. The base is read only if it may have."""
     guarded = {rule.id for rule in rules if rule.guarded}
     off = turned_off(rules, config)
     entries = {entry._replace(line=0) for entry in config.ignore if entry.rule in guarded}

@@ -1,7 +1,7 @@
-"""What each agent and launch receives in one project and not in another.
+"""Finds what each agent and launch receives in one project and not in another.
 
-The unit is a trimmed line, wherever it stands. A first pass finds the few lines whose fate may
-differ, and launches that agree on those are compared once.
+Trimmed lines are compared, whichever file holds them. A first pass finds the few lines whose
+fate may differ, and launches that agree on those are compared once.
 """
 
 from collections import defaultdict
@@ -21,14 +21,12 @@ from loadlint.project.runs import Run
 from loadlint.text.paths import depth
 from loadlint.text.phrases import and_list
 
-__all__ = ["Change", "Passage", "compare"]
-
 T = TypeVar("T")
 _Effect = tuple[When, Difference, tuple[SkillChange, ...]]
 
 
 class Change(NamedTuple):
-    """What the launches that change alike share. The tokens are those of the first."""
+    """A difference that several launches of an agent share. The tokens are the first launch's."""
 
     agent: Agent
     folders: list[str]  # shallowest first
@@ -42,12 +40,12 @@ class Change(NamedTuple):
 def compare(
     before: Project, after: Project, agents: Iterable[Agent], *, with_skills: bool = False
 ) -> Iterator[Change]:
-    """With `with_skills`, the lists of skills are compared too."""
+    """Yield the changes for each agent. With `with_skills`, compare the skill lists too."""
     return chain.from_iterable(map(_Comparison(before, after, with_skills).changes, agents))
 
 
 class _Text:
-    """What arrives of one file. Equal texts share one, across both trees and all agents."""
+    """The lines that arrive of a file. Equal texts share an instance, across trees and agents."""
 
     def __init__(self, delivery: Delivery) -> None:
         self.lines = arriving_lines(delivery)
@@ -98,7 +96,7 @@ class _Comparison:
                 yield Change(agent, folders, when, totals[0], totals[1], difference, listed)
 
     def _runs(self, agent: Agent, more: Set[str]) -> dict[str, tuple[Run, Run]]:
-        """Make each launch that matters in either tree in both trees, the shallowest first."""
+        """Return both trees' runs for each launch that matters in either, the shallowest first."""
         before, after = self._before, self._after
         olds, news = ({run.launch: run for run in side.runs_of(agent)} for side in (before, after))
         found = {launch.folder for launch in (*olds, *news)} - {""}
@@ -119,35 +117,35 @@ class _Comparison:
     def _narrowed(
         self, plans: Iterable[tuple[Plan, Plan]], scopes: Scopes
     ) -> tuple[Callable[[Plan], Side], Judge]:
-        """Return what keeps of a plan only the deliveries that matter, and a judge of those."""
+        """Return a function that reduces a plan to its changed files, and a `Judge` for them."""
         suspects, files = self._suspects(plans)
         suspects_in = cache(lambda text: {n: text.lines[n] for n in text.lines.keys() & suspects})
         waits = {rule.due.file: rule.scope for rule in scopes.after}
         judge = Judge(self._after, lambda delivery: suspects_in(self._text(delivery)), waits)
-        excerpt = cache(Excerpt)  # equal ones are one, so that launches can be told by identity
+        excerpt = cache(Excerpt)  # equal excerpts share an object, so they compare by identity
 
         @cache
-        def bearing(part: PlanSegment) -> Excerpt | None:
-            found = tuple(d for d in part.deliveries if d.file.real in files or judge.lines_of(d))
-            return excerpt(found) if found else None
+        def excerpt_of(segment: PlanSegment) -> Excerpt | None:
+            found = [d for d in segment.deliveries if d.file.real in files or judge.lines_of(d)]
+            return excerpt(tuple(found)) if found else None
 
         def side_of(plan: Plan) -> Side:
-            parts = filter(None, map(bearing, plan.segments)) if suspects else ()
-            return Side(tuple(parts), plan.failure)
+            excerpts = filter(None, map(excerpt_of, plan.segments)) if suspects else ()
+            return Side(tuple(excerpts), plan.failure)
 
         return side_of, judge
 
     def _suspects(self, plans: Iterable[tuple[Plan, Plan]]) -> tuple[set[str], set[str]]:
         """Return the lines that may come more or less often, and the files that may lose them."""
-        parts = {
+        segments = {
             pair
             for old, new in plans
             for pair in _paired(_filled(old), _filled(new), lambda p: _place(p.deliveries[0]))
         }
         changed = {}
         files = set()
-        for pair in parts:
-            olds, news = ([d for d in part.deliveries if d.spans] if part else [] for part in pair)
+        for pair in segments:
+            olds, news = ([d for d in each.deliveries if d.spans] if each else [] for each in pair)
             for old, new in _paired(olds, news, _place):
                 keys = (old and _text_key(old), new and _text_key(new))
                 is_unread = any(each and each.file.content.unreadable for each in (old, new))
@@ -184,13 +182,13 @@ def _place(delivery: Delivery) -> Hashable:
 
 
 def _filled(plan: Plan) -> list[PlanSegment]:
-    return [part for part in plan.segments if part.deliveries]
+    return [segment for segment in plan.segments if segment.deliveries]
 
 
 def _paired(
     olds: Iterable[T], news: Iterable[T], key: Callable[[T], Hashable]
 ) -> Iterator[tuple[T | None, T | None]]:
-    """Pair items by a key, and the rest with None. Any pairing is right, and a good one is fast."""
+    """Pair items by a key, and the rest with None. The pairing affects only speed."""
     groups: dict[Hashable, tuple[list[T], list[T]]] = defaultdict(lambda: ([], []))
     for side, items in enumerate((olds, news)):
         for item in items:

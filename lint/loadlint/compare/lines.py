@@ -20,7 +20,7 @@ class Passage(NamedTuple):
 
     file: Node
     numbers: tuple[int, ...]  # sorted
-    # For a loss, None means that the lines have left the file. For a gain, what it waits for.
+    # Why lost lines do not arrive (None if they left the file), or what gained lines wait for.
     reason: Reason | None = None
     in_part: bool = False  # the agent leaves some words out of each of these lines
 
@@ -45,6 +45,8 @@ class Passage(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """The passages that a launch gains and loses through a change."""
+
     gained: tuple[Passage, ...] = ()  # in the new tree
     lost: tuple[Passage, ...] = ()  # in the old tree
     doubled: tuple[Passage, ...] = ()  # the later copies of text that comes more often; new tree
@@ -52,7 +54,7 @@ class Difference(NamedTuple):
 
 
 class Excerpt:
-    """The deliveries of one part that bear on the changed lines."""
+    """The deliveries of one plan segment that concern the changed lines."""
 
     def __init__(self, deliveries: Sequence[Delivery]) -> None:
         self.sent = [each for each in deliveries if each.spans]
@@ -62,23 +64,23 @@ class Excerpt:
 
 
 class Side(NamedTuple):
-    """One launch in one tree."""
+    """The excerpts of one launch, in the old tree or in the new one."""
 
-    parts: tuple[Excerpt, ...]
+    excerpts: tuple[Excerpt, ...]
     failure: str
 
 
 class Judge(NamedTuple):
-    """Compares one launch's two sides."""
+    """An object that compares the old and the new side of a launch."""
 
     after: Project
     lines_of: Callable[[Delivery], Mapping[str, list[int]]]  # only those that may have changed
-    waits: Mapping[Node, Reason]  # the scoped rules that some file still brings
+    waits: Mapping[Node, Reason]  # the scoped rules that still match some file
 
     def difference(self, before: Side, after: Side, when: When) -> Difference:
         # After a read, the agent still holds what it got at start-up.
         olds, news = (
-            [d for part in side.parts for d in part.sent if d.when in ("start-up", when)]
+            [d for excerpt in side.excerpts for d in excerpt.sent if d.when in ("start-up", when)]
             for side in (before, after)
         )
         was, now = (Counter(chain(*map(self.lines_of, sent))) for sent in (olds, news))
@@ -86,18 +88,13 @@ class Judge(NamedTuple):
         lost, undoubled = self._surplus(olds, when, now)
         losers = {self.after.look(each.file.real).real for each in lost}
         met: dict[str, list[Delivery]] = defaultdict(list)
-        for part in after.parts:
-            for real in part.by_real.keys() & losers:
-                met[real] += part.by_real[real]
-        return Difference(
-            tuple(
-                each._replace(reason=self.waits.get(each.file)) if when == "on-read" else each
-                for each in gained
-            ),
-            tuple(each for gone in lost for each in self._by_reason(gone, met, after.failure)),
-            doubled,
-            undoubled,
-        )
+        for excerpt in after.excerpts:
+            for real in excerpt.by_real.keys() & losers:
+                met[real] += excerpt.by_real[real]
+        if when == "on-read":
+            gained = tuple(each._replace(reason=self.waits.get(each.file)) for each in gained)
+        lost = tuple(each for gone in lost for each in self._by_reason(gone, met, after.failure))
+        return Difference(gained, lost, doubled, undoubled)
 
     def _surplus(
         self, sent: Sequence[Delivery], when: When, other: Counter[str]

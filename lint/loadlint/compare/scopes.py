@@ -1,4 +1,4 @@
-"""Rules that wait for a matching read: which of them can come, before and after a change."""
+"""Finds which scoped rules match some file, before and after a change."""
 
 from collections.abc import Callable, Iterable, Set
 from functools import cached_property
@@ -9,13 +9,15 @@ from loadlint.snapshot.base import Snapshot
 
 
 class Scoped(NamedTuple):
+    """A rule that loads when the agent reads a matching file."""
+
     due: Delivery  # as it comes with a matching read
     scope: Reason
     matches: Callable[[str], bool]
 
 
 class Rescoped(NamedTuple):
-    """A rule that still comes, but with other files."""
+    """A rule that still loads, but for other files."""
 
     before: Scoped
     after: Scoped
@@ -24,13 +26,15 @@ class Rescoped(NamedTuple):
 
 
 class Scopes(NamedTuple):
-    before: list[Scoped]  # those that some file brings
+    """The scoped rules that match some file, on each side of a change."""
+
+    before: list[Scoped]
     after: list[Scoped]
     rescoped: list[Rescoped]
 
 
 class ScopeComparison:
-    """Tries a glob on every file only where the glob is new, or a file that it matches moved."""
+    """The scopes of two trees. A glob is tried on all files only if it or its matches changed."""
 
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
         self._trees = before, after
@@ -57,10 +61,8 @@ class ScopeComparison:
                 if came and comes and was != now:
                     found.rescoped.append(Rescoped(old, new, sorted(was - now), sorted(now - was)))
             else:
-                came, comes = (
-                    came or _matches_any(old, staying),
-                    comes or _matches_any(new, staying),
-                )
+                came = came or _matches_any(old, staying)
+                comes = comes or _matches_any(new, staying)
             if old and came:
                 found.before.append(old)
             if new and comes:
@@ -74,8 +76,8 @@ def _matches_any(rule: Scoped | None, paths: Iterable[str]) -> bool:
 
 def _scoped_in(plan: Plan) -> dict[str, Scoped]:
     found = {}
-    for part in (part for part in plan.segments if part.waiting):
-        scopes = {d.file.path: d.reason for d in part.deliveries if d.fate == "waiting"}
-        for due, matches in part.waiting:
+    for segment in (segment for segment in plan.segments if segment.waiting):
+        scopes = {d.file.path: d.reason for d in segment.deliveries if d.fate == "waiting"}
+        for due, matches in segment.waiting:
             found[due.file.path] = Scoped(due, scopes[due.file.path] or Reason("waiting"), matches)
     return found

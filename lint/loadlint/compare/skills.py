@@ -14,6 +14,8 @@ from loadlint.text.paths import upwards
 
 
 class SkillChange(NamedTuple):
+    """A skill that enters or leaves a listing, or whose description there changes."""
+
     event: Literal["entered", "left", "described", "shortened"]
     kind: str
     name: str
@@ -22,7 +24,7 @@ class SkillChange(NamedTuple):
 
 
 class SkillListComparison:
-    """Goes through a launch's skills only where a folder on its way, or a setting, has changed."""
+    """An agent's skills in two trees, compared only where a folder or a setting has changed."""
 
     def __init__(self, before: Project, after: Project, agent: Agent) -> None:
         self._projects, self._agent = (before, after), agent
@@ -52,9 +54,8 @@ class SkillListComparison:
 
         @cache
         def unlisted() -> dict[str, Skill]:
-            return {
-                s.file.real: s for s in met_or_missed(after, after.run(self._agent, Launch(folder)))
-            }
+            run = after.run(self._agent, Launch(folder))
+            return {skill.file.real: skill for skill in met_or_missed(after, run)}
 
         for key, skill in (was | now).items():
             about, old = (skill.kind, skill.name, skill.file.real), was.get(key)
@@ -72,7 +73,7 @@ class SkillListComparison:
 
 
 def _by_folder(project: Project, agent: Agent) -> dict[str, list[Hashable]]:
-    """Return all that a listing takes from each folder's skills."""
+    """Map each folder to the facts about its skills on which a listing depends."""
     found: dict[str, list[Hashable]] = {}
     for place in places(project, agent):
         found.setdefault(place.folder, []).extend(
@@ -83,7 +84,7 @@ def _by_folder(project: Project, agent: Agent) -> dict[str, list[Hashable]]:
 
 
 def _listed(skill_list: SkillList) -> dict[Hashable, Skill]:
-    """A skill that moves, or a command that becomes one, is the same to the model."""
+    """Key the listed skills by name, so that a move, or a command made a skill, is no change."""
     found: dict[Hashable, Skill] = {}
     for skill in skill_list.skills:
         if skill.listed:

@@ -10,7 +10,8 @@ from loadlint.checker.finding import Finding, RawFinding
 from loadlint.checker.identity import mark_new
 from loadlint.checker.judging import find, judge, rules_on
 from loadlint.checker.registry import Rule
-from loadlint.compare.changes import Change, Passage, compare
+from loadlint.compare.changes import Change, compare
+from loadlint.compare.lines import Passage
 from loadlint.fix.guards import Guards
 from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Delivery

@@ -1,4 +1,4 @@
-"""One launch of each agent: every file that loads, and every candidate that does not."""
+"""Describes a launch of each agent: every file that loads, and every candidate that does not."""
 
 import os
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ from loadlint.text.tokens import tokens
 
 
 class FileView(NamedTuple):
+    """What becomes of one file in a launch."""
+
     path: str
     real_path: str
     bytes: int
@@ -35,6 +37,8 @@ class FileView(NamedTuple):
 
 
 class SkillView(NamedTuple):
+    """What becomes of one skill, command or subagent in a launch."""
+
     kind: str
     path: str
     real_path: str
@@ -46,6 +50,8 @@ class SkillView(NamedTuple):
 
 
 class Context(NamedTuple):
+    """What one agent receives in one launch, as `lint context` shows it."""
+
     agent: str
     title: str
     version: str
@@ -95,14 +101,11 @@ def describe(project: Project, agent: Agent, launch: Launch) -> Context:
     ordered = sorted(plan.deliveries, key=lambda d: d.fate not in ("loaded", "cut", "blocked"))
     # A file that Hermes passes over at start-up may still come with a later read.
     arrived = {d.file.path for d in ordered if d.spans}
-    files = [
-        _view(project, d)
-        for d in ordered
-        if d.spans or d.fate == "cut" or d.file.path not in arrived
-    ]
+    shown = (d for d in ordered if d.spans or d.fate == "cut" or d.file.path not in arrived)
+    files = [_view(project, delivery) for delivery in shown]
     if not plan.failure:
-        listed = {path for d in plan.deliveries for path in (d.file.path, d.file.real)}
-        files += _elsewhere(project, agent, launch, listed)
+        seen = {path for d in plan.deliveries for path in (d.file.path, d.file.real)}
+        files += _elsewhere(project, agent, launch, seen)
     skills = met_or_missed(project, run)
     return Context(
         agent=agent.name,
@@ -136,7 +139,7 @@ def _skill_view(project: Project, agent: Agent, skill: Skill) -> SkillView:
 
 
 def _elsewhere(
-    project: Project, agent: Agent, launch: Launch, listed: set[str]
+    project: Project, agent: Agent, launch: Launch, seen: set[str]
 ) -> Iterator[FileView]:
     """Yield the candidates above and below the launch folder that the plan never met."""
     inventory = project.inventory
@@ -148,35 +151,28 @@ def _elsewhere(
     ]
     owners = {each.file.path: each.folder for each in others}
     reads = tuple(folder + "/" for folder in sorted(set(owners.values())) if folder)
-    later = (
-        agent.load(project.environment, Launch(launch.folder, launch.reads + reads))
-        if reads
-        else Plan()
-    )
-    for delivery in later.deliveries:
-        if delivery.file.path not in listed:
-            listed.add(delivery.file.path)
+    later = Launch(launch.folder, launch.reads + reads)
+    for delivery in agent.load(project.environment, later).deliveries if reads else ():
+        if delivery.file.path not in seen:
+            seen.add(delivery.file.path)
             host = (delivery.importer or delivery.file).path
             view = _view(project, delivery)
             trigger = view.waits_for or f"a read in {folder_name(owners.get(host, parent(host)))}"
-            yield view._replace(
-                fate="waiting" if view.fate == "loaded" else view.fate, waits_for=trigger
-            )
-    unread = [(each.file, _why_not_met(each, launch, listed)) for each in others]
-    unread += [
-        (misplaced.candidate.file, f"{agent.title} {misplaced.reason}")
-        for misplaced in inventory.misplaced_files(agent)
-        if inventory.counts(misplaced.candidate)
-    ]
+            fate = "waiting" if view.fate == "loaded" else view.fate
+            yield view._replace(fate=fate, waits_for=trigger)
+    unread = [(each.file, _why_not_met(each, launch, seen)) for each in others]
+    for candidate, reason, _ in inventory.misplaced_files(agent):
+        if inventory.counts(candidate):
+            unread.append((candidate.file, f"{agent.title} {reason}"))
     unread += [(file, "no agent reads this file") for file in _misplaced_at_home(project, agent)]
     for file, reason in unread:
-        if file.path not in listed:
-            listed.add(file.path)
+        if file.path not in seen:
+            seen.add(file.path)
             yield _view(project, withheld(file, "start-up", "place", reason))
 
 
-def _why_not_met(candidate: Candidate, launch: Launch, listed: set[str]) -> str:
-    if candidate.file.real in listed:
+def _why_not_met(candidate: Candidate, launch: Launch, seen: set[str]) -> str:
+    if candidate.file.real in seen:
         return f"it is a link to {candidate.file.real}"
     if candidate.folder == launch.folder:
         return "this launch passes it over"
@@ -213,11 +209,8 @@ def _file_to_edit(project: Project, agent: Agent, folder: str, plan: Plan) -> st
         for d in plan.deliveries
         if d.when == "start-up" and (d.spans or d.triggers) and not os.path.isabs(d.file.path)
     ]
-    owners = {
-        each.file.path: each.folder
-        for each in project.inventory.files(agent)
-        if project.inventory.counts(each)
-    }
+    counted = filter(project.inventory.counts, project.inventory.files(agent))
+    owners = {each.file.path: each.folder for each in counted}
     direct = [d for d in taken if not d.importer]
     if not direct:
         blank = (d.by for d in plan.deliveries if d.by and d.by.is_file and d.by.content.blank)

@@ -1,4 +1,4 @@
-"""Every instruction file against every agent."""
+"""Builds the table of `lint map`: what each agent does with each instruction file."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -27,12 +27,14 @@ STATES = {
 
 
 class Heaviest(NamedTuple):
+    """The launch in which an agent starts with the most tokens."""
+
     folder: str
     tokens: int
 
 
 class SkillRow(NamedTuple):
-    """One folder of skills, commands or subagents."""
+    """The counts for one folder of skills, commands or subagents."""
 
     kind: str
     total: int
@@ -40,6 +42,8 @@ class SkillRow(NamedTuple):
 
 
 class Overview(NamedTuple):
+    """The table that `lint map` shows."""
+
     agents: list[Agent]
     files: dict[str, dict[str, str]]  # path, agent, state
     heaviest: dict[str, Heaviest]
@@ -57,11 +61,9 @@ def describe(checked: Project) -> Overview:
         for outcome in loss.outcomes
     }
     cut = {(loss.run.agent.name, path) for loss in cuts(project.runs) for path in loss.starved}
-    misplaced_files = (
-        s.candidate for agent in checked.agents for s in project.inventory.misplaced_files(agent)
-    )
+    misplaced = (s for agent in checked.agents for s in project.inventory.misplaced_files(agent))
     paths = {*project.outcomes.by_path}
-    paths |= {each.file.path for each in misplaced_files if project.inventory.counts(each)}
+    paths |= {each.file.path for each, _, _ in misplaced if project.inventory.counts(each)}
     files: dict[str, dict[str, str]] = {}
     for path in sorted(paths, key=lambda path: (path.split("/")[:-1], path)):
         file = project.look(path)

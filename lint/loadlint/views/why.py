@@ -21,6 +21,8 @@ LEFT_OUT = {"comment": "its comments", "front-matter": "its front matter", "impo
 
 
 class Answer(NamedTuple):
+    """The answer of `lint why` for one agent."""
+
     agent: Agent
     arrives: bool | None  # None where loadlint cannot tell
     reason: str  # a sentence that begins with the agent's title and a verb
@@ -30,7 +32,7 @@ class Answer(NamedTuple):
 def why(
     project: Project, agents: Iterable[Agent], launch: Launch, file: Node, line: int | None = None
 ) -> list[Answer]:
-    """Raises `LoadlintError` where there is no text to ask about."""
+    """Answer for each agent. Raise `LoadlintError` if there is no text to ask about."""
     span = _asked_about(project.environment.show(file.path), file, line)
     return [_answer(WhyQuery(project, agent, launch, file, span)) for agent in agents]
 

@@ -22,7 +22,7 @@ from loadlint.text.phrases import folder_name, subject
 from loadlint.views.why_query import WhyQuery
 
 MOST_HOSTS = 4
-# For losses that are no finding: those that somebody meant, and those of a file in the home.
+# Helps for the losses that no rule reports: deliberate ones, and those in the home folder.
 BY_CAUSE = {
     "blank": "write the instructions in {path}, outside any comment",
     "blocked": "reword what the agent's scan refuses; `lint context` shows the words",
@@ -37,7 +37,7 @@ BY_CAUSE = {
 
 
 def help_for(query: WhyQuery, *, may_move: bool = True) -> str | None:
-    """`may_move` allows a help that starts the agent in another folder."""
+    """Return the help, if any. `may_move` allows one that starts the agent in another folder."""
     reason, file, folder = query.obstacle
     show = query.project.environment.show
     if query.file.is_file and not query.text.strip():
@@ -47,7 +47,7 @@ def help_for(query: WhyQuery, *, may_move: bool = True) -> str | None:
         rest = "" if there.arrives else help_for(there, may_move=False)
         if rest is not None:
             return f"start it in {folder_name(folder)}{rest and ', and ' + rest}"
-    # A rule that waits is mostly as it should be, and the help is the read that brings it.
+    # A waiting rule is usually no fault, so the help names a read that loads it.
     if reason.cause == "waiting" and (read := _read_that_brings(query, file)):
         return read
     if found := help_from_check(query, file, reason) or reason.help:
@@ -71,7 +71,7 @@ def help_from_check(query: WhyQuery, file: Node, reason: Reason) -> str | None:
 
     rules = (rule for rule in all_rules() if reason.cause in rule.explains)
     found = [problem for rule in rules for problem in rule.check(project)]
-    if reason.cause == "import":  # a file may have several
+    if reason.cause == "import":  # a file may have several broken imports
         line = query.line or file.content.whole
         found = [each for each in found if each.span and line.start <= each.span.start < line.end]
     own = (each for each in found if is_about(each, file))
@@ -127,9 +127,9 @@ def _ways_in(query: WhyQuery) -> Iterator[tuple[Remedy, str]]:
 
 
 def _hosts(query: WhyQuery) -> list[Node]:
-    """Return the files that could take the text in, or could be made to.
+    """Return the files, existing or new, that could import or hold the text.
 
-    The nearest above the file comes first, so that the text reaches no further than it must.
+    The nearest above the file comes first, so that the text applies no more widely than it must.
     """
     project, here = query.project, query.launch.folder
     sent = (d for d in query.plan.deliveries if d.spans and d.when == "start-up")

@@ -28,13 +28,15 @@ REFUSALS = {
 
 
 class Obstacle(NamedTuple):
+    """The reason why some text does not arrive."""
+
     reason: Reason
     file: Node  # the file that was asked about, or the one that would import it
     folder: str | None = None  # a launch there would meet the file
 
 
 class WhyQuery:
-    """`line` is None for the whole file."""
+    """A question about one file or line, agent and launch. `line` is None for the whole file."""
 
     def __init__(
         self, project: Project, agent: Agent, launch: Launch, file: Node, line: Span | None
@@ -56,7 +58,7 @@ class WhyQuery:
 
     @property
     def text(self) -> str:
-        """What was asked about. Front matter is no part of a file's text."""
+        """The text that was asked about: the line, or the file without its front matter."""
         content = self.file.content
         return content.slice(self.line or Span(body_start(content), len(content.text)))
 
@@ -73,7 +75,7 @@ class WhyQuery:
 
     @cached_property
     def delivery(self) -> Delivery | None:
-        """The one that brings the text from its own file."""
+        """The delivery that brings the text from its own file."""
         return next(filter(self._brings, self.met(self.file)), None)
 
     def _brings(self, delivery: Delivery) -> bool:
@@ -82,7 +84,7 @@ class WhyQuery:
 
     @cached_property
     def twins(self) -> list[Delivery]:
-        """Those that bring the same text from elsewhere, if all of it comes that way."""
+        """The deliveries that bring the same text from other files, if all of it comes that way."""
         wanted = {line.strip() for line in self.text.split("\n") if WORDS.match(line)}
         found = []
         for delivery in self.plan.deliveries:
@@ -117,7 +119,7 @@ class WhyQuery:
 
     @cached_property
     def obstacle(self) -> Obstacle:
-        """Only for text that does not arrive."""
+        """What keeps the text out. Ask only about text that does not arrive."""
         if failure := self.plan.failure:
             return Obstacle(Reason("setting", f"it refuses to start: {failure}"), self.file)
         for file in self._importers_and_itself():
@@ -158,7 +160,7 @@ class WhyQuery:
             entered.add(file.real)
             return attempts(environment, imports, file, "", False)
 
-        # Those of this launch first, since they are the nearest to bringing it.
+        # This launch's files come first, since they are the closest to bringing the text.
         tops = [each.file for each in self.plan.deliveries if not each.inert_imports]
         tops += (each.file for each in own if each.declared.imports)
         return found | {
@@ -170,21 +172,20 @@ class WhyQuery:
         }
 
     def _recorded(self, file: Node) -> Obstacle | None:
-        # One that brings some of the file says more than one that passes it over.
+        # A delivery that brings some of the file explains more than one that skips it.
         met = sorted(self.met(file), key=lambda each: (not each.spans, each.fate == "duplicate"))
+        if not met or (file is not self.file and any(each.spans for each in met)):
+            return None
+        reason = met[0].reason
         if self.line and file is self.file:
             reason = next(reasons_against(met, self.line), None)
-        elif file is self.file or not any(each.spans for each in met):
-            reason = met[0].reason if met else None
-        else:
-            reason = None
         return Obstacle(reason, file) if reason else None
 
     def _refused(self, file: Node) -> Obstacle | None:
-        """An import that fails is the cause even where the file is hidden: it was to mend that."""
+        """Blame a refused import, even for a hidden file, since the import was to mend that."""
         if any(each.spans or each.fate == "waiting" for each in self.met(file)):
             return None
-        for attempt in (each for part in self.plan.segments for each in part.imports):
+        for attempt in (each for segment in self.plan.segments for each in segment.imports):
             is_refused = attempt.target is not None and attempt.outcome in REFUSALS
             if is_refused and self.project.look(attempt.target or "").real == file.real:
                 host = self.project.environment.show(attempt.host.path)
@@ -197,7 +198,7 @@ class WhyQuery:
         return None
 
     def _elsewhere(self, file: Node) -> Obstacle | None:
-        """One of the agent's own files, which this launch has not come upon."""
+        """Explain a file of the agent's that only a read or another launch would find."""
         inventory, here = self.project.inventory, self.launch.folder
         own = (each for each in inventory.files(self.agent) if each.file.real == file.real)
         # Nobody starts an agent inside an agent's own folder.
@@ -211,9 +212,8 @@ class WhyQuery:
                 return Obstacle(waiting if comes else later[0].reason or waiting, file, folder)
             if folder != here and self.launched(Launch(folder)).met(file):
                 side = "above" if inside(here, folder) else "beside"
-                detail = (
-                    f"{where} lies {'below' if inside(folder, here) else side} the launch folder"
-                )
+                side = "below" if inside(folder, here) else side
+                detail = f"{where} lies {side} the launch folder"
                 return Obstacle(Reason("place", detail), file, folder)
         return None
 

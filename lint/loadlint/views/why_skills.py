@@ -23,7 +23,7 @@ BY_CAUSE = {
 
 
 def as_skill(query: WhyQuery) -> Verdict | None:
-    """Return None for a file that is no skill, command or subagent of the agent's."""
+    """Answer for a skill, command or subagent of the agent's. Return None for any other file."""
     agent = query.agent
     if skill := _entry(query):
         if skill.listed:
