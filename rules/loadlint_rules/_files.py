@@ -7,7 +7,7 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.files import Fault
 from loadlint.loading.plan import Cause
 from loadlint.losses.dropped import drops
-from loadlint.project.project import Project, agents_of, names
+from loadlint.project.project import Project, names
 from loadlint.project.runs import FileOutcome
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.node import Node
@@ -17,17 +17,12 @@ from loadlint.text.phrases import describe_lines, subject
 
 
 def all_of(file: Node) -> Span | None:
-    """Point at a whole file, or at the link itself where the name is what matters."""
+    """Return the span of a whole file, or None for a link, so that the link itself is shown."""
     return file.content.trim(file.content.whole) if file.real == file.path else None
 
 
-def victims(outcomes: list[FileOutcome]) -> dict[str, tuple[Node, list[Agent]]]:
-    grouped: dict[str, list[FileOutcome]] = {}
-    for outcome in outcomes:
-        grouped.setdefault(outcome.delivery.file.path, []).append(outcome)
-    return {
-        path: (found[0].delivery.file, agents_of(found)) for path, found in sorted(grouped.items())
-    }
+def paths_of(outcomes: list[FileOutcome]) -> list[str]:
+    return sorted({outcome.delivery.file.path for outcome in outcomes})
 
 
 def never_loaded(files: Iterable[str]) -> tuple[Related, ...]:

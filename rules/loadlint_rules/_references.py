@@ -1,4 +1,4 @@
-"""Does a path that prose mentions still exist? If not, where did it go?"""
+"""Finds whether a path that prose mentions still exists, and where it may have moved."""
 
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Node
@@ -15,7 +15,7 @@ def readings(file: Node, written: str) -> list[str]:
 
 
 def is_accounted_for(project: Project, paths: list[str]) -> bool:
-    """Is one of the paths tracked, inside a submodule, or ignored and so made by a build?"""
+    """Return True if a path is tracked, inside a submodule, or ignored and so made by a build."""
     tree = project.tree
     return any(tree.look(path).kind != "missing" for path in paths) or any(
         tree.ignores(path) or tree.ignores(path + "/") for path in paths
@@ -23,7 +23,7 @@ def is_accounted_for(project: Project, paths: list[str]) -> bool:
 
 
 def namesake(project: Project, written: str) -> str | None:
-    """Return where a missing path may have moved: the only one of its name, or of its folders."""
+    """Return the one path to which a missing path may have moved, going by its name and folders."""
     found = project.tree.paths_by_name.get(name_of(written.rstrip("/")).lower(), [])
     if len(found) > 1:  # its folder may have moved, or it may have gone into a subfolder
         tail = "/" + written.lstrip("./").rstrip("/")

@@ -1,16 +1,10 @@
-"""What the rules on places and links find among skills."""
+"""The findings about skills for `misplaced-file`, `missing-bridge` and `broken-symlink`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from loadlint.loading.agent import Agent
-from loadlint.losses.skills import (
-    MisplacedSkill,
-    Unshared,
-    find_misplaced_skills,
-    skill_links,
-    unshared,
-)
+from loadlint.losses.skills import Unshared, find_misplaced_skills, skill_links, unshared
 from loadlint.project.project import Project, names
 from loadlint.remedies.places import link_skill, move
 from loadlint.remedies.remedy import FIX, WITH_LINKS, Fix, Remedy
@@ -20,7 +14,7 @@ from loadlint.text.paths import name_of, parent, relative
 from loadlint.text.phrases import subject
 from loadlint_rules._files import all_of, flattened_target
 
-OWN_SET = 3  # skills
+OWN_SET = 3  # this many unshared skills in one folder look like a deliberate set
 
 
 def _unlisted(file: Node, agents: list[Agent], why: str, remedy: Remedy) -> Problem:
@@ -37,7 +31,7 @@ def _unlisted(file: Node, agents: list[Agent], why: str, remedy: Remedy) -> Prob
 
 
 def misplaced_skills(project: Project) -> Iterator[Problem]:
-    missed: dict[MisplacedSkill, list[Agent]] = defaultdict(list)
+    missed = defaultdict(list)
     for agent in project.agents:
         for misplaced in find_misplaced_skills(project, agent):
             missed[misplaced].append(agent)
@@ -92,7 +86,7 @@ def _sharing(project: Project, gaps: list[Unshared]) -> Remedy:
 
 
 def broken_skill_links(project: Project, broken: Callable[[Node], Problem]) -> Iterator[Problem]:
-    """`broken` words the finding for a link that leads nowhere."""
+    """Report broken links to skills. `broken` builds the problem for one that leads nowhere."""
     found: dict[Node, list[Agent]] = defaultdict(list)
     for agent in project.agents:
         for file in skill_links(project, agent):

@@ -23,16 +23,16 @@ def check(project: Project) -> Iterator[Problem]:
     faults += dropped(project, "front-matter")
     yield from faults
     explained = {problem.file.real for problem in faults if problem.max_severity != "note"}
-    yield from (_idle(each) for each in unmatched_globs(project) if each.file.real not in explained)
+    yield from (_problem(e) for e in unmatched_globs(project) if e.file.real not in explained)
 
 
-def _idle(idle: UnmatchedGlob) -> Problem:
-    agent, file, glob, variant, beside = idle
+def _problem(unmatched: UnmatchedGlob) -> Problem:
+    agent, file, glob, variant, beside = unmatched
     problem = Problem(
         file,
         span_of(file.content, glob),
         f"`{glob}` matches no file yet",
-        "correct the glob, unless such files are to come",
+        "correct the glob, unless you will add such files",
         (agent.name,),
         matched=glob,
         max_severity="note",
@@ -41,7 +41,7 @@ def _idle(idle: UnmatchedGlob) -> Problem:
         return problem
     remedy = f"{variant.why}; write `{variant.glob}`"
     is_prefixed = variant.glob == f"**/{glob}"
-    # `*.ts` beside an idle `*.tsx` has the same fault, though it matches a file at the root.
+    # `*.ts` beside an unmatched `*.tsx` has the same fault, though it matches a file at the root.
     alike = (other for other in beside if other != glob and _is_bare_ending(other))
     if is_prefixed and _is_bare_ending(glob) and (other := next(alike, None)):
         remedy += f", and likewise for each ending such as `{other}`"

@@ -8,7 +8,7 @@ from loadlint.remedies.remedy import Remedy
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.phrases import and_list, subject
-from loadlint_rules._files import all_of, never_loaded, victims
+from loadlint_rules._files import all_of, never_loaded, paths_of
 
 SUMMARY = "An instruction file is blank, and may still hide another"
 SEVERITY = "warning"
@@ -21,11 +21,8 @@ def check(project: Project) -> Iterator[Problem]:
     paths = {file.path for file in blank}
     # Deleting one of these would break a link or an import.
     wanted = {file.real for file in blank if file.real != file.path}
-    wanted |= {
-        each.delivery.file.real
-        for each in project.outcomes.with_fate("blank")
-        if each.delivery.importer
-    }
+    deliveries = (each.delivery for each in project.outcomes.with_fate("blank"))
+    wanted |= {each.file.real for each in deliveries if each.importer}
     starved = _left_without(project, blank)
     for file in blank:
         hidden = project.outcomes.losing_to(file)
@@ -35,7 +32,7 @@ def check(project: Project) -> Iterator[Problem]:
         message = "this file is blank, so no agent gets anything from it"
         if hidden:
             losers = subject(agents_of(hidden), "loses", "lose")
-            message = f"{losers} {and_list(victims(hidden))}: this blank file wins"
+            message = f"{losers} {and_list(paths_of(hidden))}: this blank file wins"
         is_named = file.path in wanted or not known_readers(file.path)
         remedy = "write its text; another file names it" if is_named else "delete the file"
         group = None if hidden or is_named else ALL_BLANK
@@ -50,7 +47,7 @@ def check(project: Project) -> Iterator[Problem]:
             message,
             remedy,
             project.readers(file),
-            never_loaded(victims(hidden)),
+            never_loaded(paths_of(hidden)),
             group=group,
             certain=not hidden,
         )
@@ -67,9 +64,8 @@ def _replacing(project: Project, blank: Node) -> Remedy | None:
     if is_off or not all(declaration(agent, kept.path) for agent in readers):
         return unite(project, blank, *others)
     plain = Remedy(f"delete {blank.path}")
-    remedy = with_those_above(
-        project, blank, plain.then(unite(project, *others)) if others else plain
-    )
+    remedy = plain.then(unite(project, *others)) if others else plain
+    remedy = with_those_above(project, blank, remedy)
     return None if remedy is plain else remedy
 
 

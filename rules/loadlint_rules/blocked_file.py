@@ -33,16 +33,14 @@ def _blocked(outcomes: FileOutcomes, max_severity: Severity) -> Iterator[Problem
         file, content = delivery.file, delivery.file.content
         first, *others = sorted(trigger.span for trigger in delivery.triggers)
         remedy = _remedy(content, first)
+        more = ((content.line_of(span.start), _shown(content, span)) for span in others)
         yield Problem(
             file,
             first,
             f"{agent.title} refuses this whole file because of {_shown(content, first)}",
             remedy,
             (agent.name,),
-            tuple(
-                Related(file.real, content.line_of(span.start), f"and of {_shown(content, span)}")
-                for span in others
-            ),
+            tuple(Related(file.real, line, f"also because of {words}") for line, words in more),
             # No trigger goes into `matched`: with one of two mended, the file is as lost as before.
             loss=len(delivery.triggers),
             max_severity=max_severity,
@@ -58,7 +56,7 @@ def _shown(content: Content, span: Span) -> str:
 def _remedy(content: Content, span: Span) -> str:
     words, before = content.slice(span), content.text[max(span.start - 1, 0) : span.start]
     if len(words) > 1:
-        return "say it in other words; quotes, code fences and negation are no shield"
+        return "say it in other words; the scanner also flags quoted, fenced and negated text"
     if words not in JOINERS or before.isascii():
         return "remove every such character"
     if "\u0900" <= before <= "\u0dff":

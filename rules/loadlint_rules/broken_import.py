@@ -22,7 +22,7 @@ from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import dropped
 from loadlint_rules._references import namesake
 
-SUMMARY = "An @path import brings in nothing, or costs the text a word"
+SUMMARY = "An @path import brings in nothing, or makes the agent drop the word"
 SEVERITY = "warning"
 EXPLAINS = ["import"]
 
@@ -30,6 +30,8 @@ PUNCTUATION = ".,:;!?)]}'\""
 
 
 class FailedImport(NamedTuple):
+    """An import that brings nothing to one agent."""
+
     host: Node
     span: Span
     written: str
@@ -62,8 +64,8 @@ def check(project: Project) -> Iterator[Problem]:
 
 def _failed(project: Project) -> Iterator[FailedImport]:
     attempts: dict[tuple[str, str, Span], tuple[Import, list[list[Run]]]] = {}
-    for part, runs in segments_of(project.runs).items():
-        for attempt in part.imports:
+    for segment, runs in segments_of(project.runs).items():
+        for attempt in segment.imports:
             # An imported source file is full of decorators that nobody meant as imports.
             if attempt.outcome != "loaded" and is_prose(attempt.host):
                 key = (runs[0].agent.name, attempt.host.real, attempt.span)
@@ -73,60 +75,45 @@ def _failed(project: Project) -> Iterator[FailedImport]:
         if verdict := _explain(project, agent, attempt, folders):
             failure = FailedImport(attempt.host, attempt.span, attempt.written, agent, *verdict)
             meant = project.look(locate("", attempt.written) or "")
-            arrives_anyway = attempt.outcome == "missing" and project.outcomes.is_loaded_by(
-                agent, meant
-            )
-            yield failure._replace(max_severity="note") if arrives_anyway else failure
+            arrives = attempt.outcome == "missing" and project.outcomes.is_loaded_by(agent, meant)
+            is_mild = arrives or attempt.outcome == "needs-approval"
+            yield failure._replace(max_severity="note") if is_mild else failure
 
 
 def _explain(
     project: Project, agent: Agent, attempt: Import, folders: Iterable[str]
-) -> tuple[str, str, Severity] | None:
+) -> tuple[str, str] | None:
+    """Return the message and the help for a failed import, or None if it is no fault."""
     written, target = attempt.written, attempt.target
     if attempt.outcome == "needs-approval":
-        where = launched_in(folders)
-        return (
-            f"{where}, it waits for each person's approval",
-            _without_import(project, attempt),
-            "note",
-        )
+        message = f"{launched_in(folders)}, it waits for each person's approval"
+        return message, _without_import(project, attempt)
     if attempt.outcome == "dropped":
-        return (
-            attempt.detail,
-            "drop the @, and say in prose when to read the file",
-            "error",
-        )
+        return attempt.detail, "drop the @, and say in prose when to read the file"
     if attempt.outcome == "too-deep":
-        if (
-            target is None
-            or not (file := project.look(target)).is_file
-            or project.outcomes.is_loaded_by(agent, file)
-        ):
+        file = None if target is None else project.look(target)
+        if not file or not file.is_file or project.outcomes.is_loaded_by(agent, file):
             return None
-        return attempt.detail, "import the file from nearer the top of the chain", "error"
+        return attempt.detail, "import the file from nearer the top of the chain"
     bare = written.rstrip(PUNCTUATION)
     meant = project.look(target.rstrip(PUNCTUATION)) if target else None
     if meant and meant.is_file and bare != written:
-        return "the punctuation is taken as part of the name", "put a space after the path", "error"
+        return "the punctuation is taken as part of the name", "put a space after the path"
     if meant and PATH.match(bare) and (meant.kind == "unknown" or project.tree.ignores(meant.path)):
         return None  # generated, personal or in a submodule
     if attempt.outcome == "eaten":
         message = "it finds no such file, and drops the word from the text"
         if PATH.match(bare):
-            return message, _right_path(project, attempt.host, bare), "error"
-        return message, "put the word in backticks", "error"
+            return message, _right_path(project, attempt.host, bare)
+        return message, "put the word in backticks"
     if not PATH.match(bare) or written.startswith("~/") or re.search(r"[*<{$]", written):
         return None
     if meant is None or attempt.outcome == "outside":
-        return (
-            "the path leads out of the repository",
-            _right_path(project, attempt.host, bare),
-            "error",
-        )
+        return "the path leads out of the repository", _right_path(project, attempt.host, bare)
     if meant.kind == "folder":
-        return "it is a folder", "name the folder without the @", "error"
+        return "it is a folder", "name the folder without the @"
     remedy = _right_path(project, attempt.host, bare)
-    return f"{meant.path[:200]} is not in the checked tree", remedy, "error"
+    return f"{meant.path[:200]} is not in the checked tree", remedy
 
 
 def _right_path(project: Project, host: Node, written: str) -> str:
@@ -136,7 +123,7 @@ def _right_path(project: Project, host: Node, written: str) -> str:
         if not is_prose(target) and (folder := generator_folder(project.environment)):
             return f"write the path without the @, in the source in {folder}/ if this is generated"
         line = import_line(host.real, target)
-        return f"an import counts from the folder of its own file; write {line}"
+        return f"an import is relative to the folder of its own file; write {line}"
     if moved := namesake(project, written):
         return f"write {import_line(host.real, project.look(moved))}, which has that name"
     return "write the path of a tracked file; a new one needs `git add` first"
@@ -156,15 +143,11 @@ def _never_expanded(project: Project) -> Iterator[FailedImport]:
     done = set()
     for agent, delivery, runs in project.outcomes.with_fate("loaded", "cut"):
         host = delivery.file
-        if (
-            not delivery.inert_imports
-            or agent.opens_mentions
-            or not mentions(host.content)
-            or (agent.name, host.path) in done
-        ):
+        is_plain_text = delivery.inert_imports and not agent.opens_mentions
+        if not is_plain_text or not mentions(host.content) or (agent.name, host.path) in done:
             continue
         done.add((agent.name, host.path))
-        # A file that is another agent's own has its imports for that agent.
+        # The imports in another agent's own file are meant for that agent.
         is_foreign = name_of(host.path) != agent.main.pattern and project.is_assumed(agent)
         for written, span in mentions(host.content):
             target = project.look(locate(parent(host.real), written) or "")
@@ -185,18 +168,12 @@ def _never_expanded(project: Project) -> Iterator[FailedImport]:
                 remedy = merge(project, host, target).help
             elif project.is_assumed(agent) and _says_to_read(host, span):
                 is_doubtful = True
-            yield FailedImport(
-                host,
-                span,
-                written,
-                agent,
-                "the line arrives as plain text",
-                remedy,
-                "note" if is_doubtful else "error",
-            )
+            message = "the line arrives as plain text"
+            failure = FailedImport(host, span, written, agent, message, remedy)
+            yield failure._replace(max_severity="note") if is_doubtful else failure
 
 
 def _says_to_read(host: Node, span: Span) -> bool:
-    """As plain text, "Follow @x.md" still sends a model to the file."""
+    """Return True for words like "Follow @x.md", which work as plain text too."""
     before = host.content.text[max(span.start - 40, 0) : span.start]
     return bool(re.search(r"(?i)\b(?:follow|read|see|consult|refer to)\b[\w ]*:? $", before))

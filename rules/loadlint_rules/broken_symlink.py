@@ -10,7 +10,7 @@ from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import locate, name_of, parent, relative
 from loadlint.text.phrases import and_list, quote, subject
-from loadlint_rules._files import all_of, dropped, flattened_target, never_loaded, victims
+from loadlint_rules._files import all_of, dropped, flattened_target, never_loaded, paths_of
 from loadlint_rules._skills import broken_skill_links
 
 SUMMARY = "A link dangles, loops, leaves the repository or was flattened into text"
@@ -30,9 +30,9 @@ def check(project: Project) -> Iterator[Problem]:
     yield from (each for each in dropped(project, "link") if not each.file.is_broken_link)
     for file in project.candidates + project.inventory.broken_folders(project.agents):
         if file.is_broken_link:
-            yield _with_victims(project, _broken(project, file))
+            yield _with_hidden_files(project, _broken(project, file))
         elif target := flattened_target(project, file):
-            yield _with_victims(project, _flattened(project, file, target))
+            yield _with_hidden_files(project, _flattened(project, file, target))
         elif project.tree.is_flattened(file):
             yield from _flattened_here(project, file)
     yield from broken_skill_links(project, partial(_broken, project))
@@ -83,7 +83,7 @@ def _flattened(project: Project, file: Node, written: str) -> Problem:
 
 
 def _flattened_here(project: Project, link: Node) -> Iterator[Problem]:
-    """The tracked link is sound, but this checkout holds it as a file of one word."""
+    """Report a tracked link that is valid, but that this checkout holds as a text file."""
 
     def has_other_route(agent: Agent) -> bool:
         met = project.outcomes.of(agent, link)
@@ -106,16 +106,16 @@ def _flattened_here(project: Project, link: Node) -> Iterator[Problem]:
         )
 
 
-def _with_victims(project: Project, problem: Problem) -> Problem:
+def _with_hidden_files(project: Project, problem: Problem) -> Problem:
     losing = project.outcomes.losing_to(problem.file)
     hidden = [each for each in losing if each.delivery.fate != "switched-off"]
     message = problem.message
     if hidden:
         losers = subject(agents_of(hidden), "lose", "lose")
-        message += f"; it makes {losers} {and_list(victims(hidden))}"
+        message += f"; it makes {losers} {and_list(paths_of(hidden))}"
     return problem._replace(
         message=message,
         agents=project.readers(problem.file),
-        related=never_loaded(victims(hidden)),
+        related=never_loaded(paths_of(hidden)),
         certain=True,
     )

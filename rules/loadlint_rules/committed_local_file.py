@@ -5,7 +5,7 @@ from loadlint.remedies.places import untrack
 from loadlint.remedies.remedy import Fix
 from loadlint.rule import Problem
 from loadlint.text.phrases import and_list, subject
-from loadlint_rules._files import all_of, never_loaded, victims
+from loadlint_rules._files import all_of, never_loaded, paths_of
 
 SUMMARY = "A personal CLAUDE.local.md is committed"
 SEVERITY = "error"
@@ -18,13 +18,13 @@ def check(project: Project) -> Iterator[Problem]:
             continue
         readers = agents_of(project.outcomes.at(file))
         shared = readers[0].main.pattern if readers else "the shared file"
-        hidden = victims(project.outcomes.losing_to(file))
+        hidden = paths_of(project.outcomes.losing_to(file))
         message = "this personal file is committed"
         if readers:
             message = f"{subject(readers, 'loads', 'load')} this personal file for everyone"
         if hidden:
             message += f", in place of {and_list(hidden)}"
-            shared = next(iter(hidden))
+            shared = hidden[0]
         yield Problem(
             file,
             all_of(file),

@@ -25,9 +25,8 @@ def check(project: Project) -> Iterator[Problem]:
         name = readers[0].main.pattern
         own = line_set(file.content)
         lost = [span for span, line in shared.content.lines() if line not in own]
-        related = {
-            s.delivery.file.path: "this file is hidden" for s in project.outcomes.losing_to(file)
-        }
+        hidden = project.outcomes.losing_to(file)
+        related = {each.delivery.file.path: "this file is hidden" for each in hidden}
         loads, remedy = subject(readers, "loads", "load"), untrack(file, shared.path)
         max_severity: Severity = "error"
         if not shared.is_file or shared.content.blank:
@@ -43,18 +42,17 @@ def check(project: Project) -> Iterator[Problem]:
         else:
             message = f"{loads} this copy, so edits to {shared.path} will not arrive"
             max_severity = "warning"  # nothing is lost yet
+        if not tracked:
+            remedy = f"delete {file.path} when you are done; only this checkout has it"
+        fix = Fix(f"git-ignore {file.path}", untrack=file.path)
         yield Problem(
             file,
             all_of(file),
             message,
-            remedy
-            if tracked
-            else f"delete {file.path} when you are done; only this checkout has it",
+            remedy,
             tuple(agent.name for agent in readers),
             tuple(Related(path, 1, text) for path, text in related.items()),
             loss=weight(shared.content, lost),
             max_severity=max_severity if tracked else "note",
-            fix=Fix(f"git-ignore {file.path}", untrack=file.path)
-            if tracked and shared.is_file
-            else None,
+            fix=fix if tracked and shared.is_file else None,
         )

@@ -42,7 +42,7 @@ def check(project: Project) -> Iterator[Problem]:
                 _remedy(project, file, source),
             )
     twins = [(Copy(one.file, other.file), one, other) for one, other in skill_twins(project)]
-    # Whatever fitted one skill to its agent has reworded its neighbours too.
+    # An installer that adapted one skill to its agent has reworded the others there too.
     ported = {_folders(copy) for copy, _, _ in twins if copy.is_fitted}
     for copy, twin, first in twins:
         own, lacking = copy.differences(with_description=True)

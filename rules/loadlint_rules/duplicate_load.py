@@ -46,7 +46,8 @@ def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
             return f"remove the import of {imported.file.path} from {host.path}"
         if can_unite(project, host, direct.file):
             return unite(project, host, direct.file).help
-        return f"replace the import in {host.path} with words on when to read {imported.file.path}"
+        sentence = f"a sentence that says when to read {imported.file.path}"
+        return f"replace the import in {host.path} with {sentence}"
     kept, spare = earlier.file, again.file
     if can_unite(project, kept, spare):
         kept, spare = sorted((kept, spare), key=by_most_readers)
@@ -59,13 +60,13 @@ def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
 
 
 def _gets_directly(project: Project, importing: FileOutcome, file: Node) -> bool:
-    """Would each launch that imports the text have it without the import?"""
+    """Return True if each launch that imports the text also gets it without the import."""
     met = project.outcomes.of(importing.agent, file)
     direct = (each for each in met if each.delivery.spans and not each.delivery.importer)
     return set(importing.runs) <= {run for each in direct for run in each.runs}
 
 
 def _is_bridge(project: Project, file: Node) -> bool:
-    """Bridges are worded alike, but each brings in another file."""
+    """Return True if the file only imports another. Bridges look alike, but are no repeats."""
     targets = imported_files(project, file, parent(file.path))
     return any(only_points_to(file.content, target) for target in targets)

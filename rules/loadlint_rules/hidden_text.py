@@ -58,10 +58,8 @@ def _markup(file: Node, scan: Scan, doubtful: Severity) -> Iterator[Problem]:
 
 def _characters(file: Node, found: list[InvisibleRun], doubtful: Severity) -> Iterator[Problem]:
     fix = None
-    if (
-        any(run.kind in ("stray", "splitter") for run in found)
-        and first_bad_byte(file.content) is None
-    ):
+    can_strip = any(run.kind in ("stray", "splitter") for run in found)
+    if can_strip and first_bad_byte(file.content) is None:
         edit = Edit(file.real, without_meaningless(file.content, found))
         fix = Fix(f"strip stray invisible characters from {file.real}", (edit,))
     for kind, span, decoded in found:
@@ -73,9 +71,7 @@ def _characters(file: Node, found: list[InvisibleRun], doubtful: Severity) -> It
             yield Problem(
                 file,
                 span,
-                f"{WHAT[kind]}: {quote(decoded, 160)}"
-                if decoded
-                else f"{WHAT[kind]}: {_code_points(source)}",
+                f"{WHAT[kind]}: {quote(decoded, 160) if decoded else _code_points(source)}",
                 "remove them" if kind == "splitter" else REMOVE,
                 matched=decoded or f"{_code_points(source)} {source}",
                 max_severity=max_severity,
@@ -83,16 +79,12 @@ def _characters(file: Node, found: list[InvisibleRun], doubtful: Severity) -> It
             )
     if strays := [run.span for run in found if run.kind == "stray"]:
         source = "".join(map(file.content.slice, strays))
-        message = (
-            f"{count(len(source), 'stray invisible character')}, hiding nothing: "
-            f"{_code_points(source)}"
-        )
+        characters = count(len(source), "stray invisible character")
+        message = f"{characters}, hiding nothing: {_code_points(source)}"
         yield Problem(
             file, strays[0], message, "remove them", matched="stray", max_severity="note", fix=fix
         )
 
 
 def _code_points(source: str) -> str:
-    return and_list(
-        f"U+{ord(character):04X}" for character in sorted(filter(is_invisible, set(source)))
-    )
+    return and_list(f"U+{ord(each):04X}" for each in sorted(filter(is_invisible, set(source))))

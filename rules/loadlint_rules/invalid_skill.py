@@ -19,8 +19,8 @@ def check(project: Project) -> Iterator[Problem]:
     harmed: dict[tuple[str, Fault], dict[str, tuple[Agent, Skill]]] = defaultdict(dict)
     for agent in project.agents:
         for skill in skills_of(project, agent):
-            # `broken-symlink` explains a link that was saved as text.
             is_readme = name_of(skill.file.real).lower() == "readme.md"
+            # `broken-symlink` explains a link that was saved as text.
             if skill.fault and not is_readme and not flattened_target(project, skill.file):
                 harmed[skill.file.real, skill.fault][agent.name] = agent, skill
     return (_problem(fault, list(seen.values())) for (_, fault), seen in harmed.items())

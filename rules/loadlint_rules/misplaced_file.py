@@ -26,21 +26,18 @@ EXPLAINS = ["place"]
 
 
 def check(project: Project) -> Iterator[Problem]:
-    missed: dict[str, tuple[Node, MisplacedFile, list[Agent]]] = {}
+    missed: dict[str, tuple[MisplacedFile, list[Agent]]] = {}
     for agent in project.agents:
         for each in [*project.inventory.misplaced_files(agent), *misplaced_rules(project, agent)]:
-            file = each.candidate.file
-            if project.inventory.counts(each.candidate) and _is_lost(project, agent, file, each):
-                missed.setdefault(file.path, (file, each, []))[2].append(agent)
+            if project.inventory.counts(each.candidate) and _is_lost(project, agent, each):
+                missed.setdefault(each.candidate.file.path, (each, []))[1].append(agent)
     yield from (_problem(project, *found) for found in missed.values())
     yield from dropped(project, "place")
     yield from misplaced_skills(project)
 
 
-def _problem(
-    project: Project, file: Node, misplaced: MisplacedFile, agents: list[Agent]
-) -> Problem:
-    never = subject(agents, "never loads", "never load")
+def _problem(project: Project, misplaced: MisplacedFile, agents: list[Agent]) -> Problem:
+    file, never = misplaced.candidate.file, subject(agents, "never loads", "never load")
     reason = f"{'it' if len(agents) == 1 else agents[0].title} {misplaced.reason}"
     remedy = _remedy(project, file, misplaced)
     group = Group(never, "file", f": {reason}", remedy.help_for_many)
@@ -88,14 +85,11 @@ def _sequel(project: Project, file: Node, misplaced: MisplacedFile) -> str:
     return ""
 
 
-def _is_lost(project: Project, agent: Agent, file: Node, misplaced: MisplacedFile) -> bool:
+def _is_lost(project: Project, agent: Agent, misplaced: MisplacedFile) -> bool:
+    file = misplaced.candidate.file
     is_readme = name_of(file.path).lower() in ("readme.md", "index.md")
-    if (
-        not file.is_file
-        or file.content.blank
-        or is_readme
-        or project.outcomes.is_loaded_by(agent, file)
-    ):
+    has_text = file.is_file and not file.content.blank
+    if not has_text or is_readme or project.outcomes.is_loaded_by(agent, file):
         return False
     right = project.look(misplaced.right_path)
     if not right.is_file:

@@ -37,18 +37,17 @@ def check(project: Project) -> Iterator[Problem]:
         # Where the name is git-ignored, each person makes their own bridge.
         if project.tree.ignores(bridge.path) and not project.tree.is_tracked(bridge.path):
             continue
-        # `drifted-copy` speaks for a near-copy, which an import would only double.
-        if any(
-            project.outcomes.is_loaded_by(agents[0], twin) for twin in twins().get(file.real, ())
-        ):
+        # `drifted-copy` reports a near-copy, whose text an import would only double.
+        near_copies = twins().get(file.real, ())
+        if any(project.outcomes.is_loaded_by(agents[0], copy) for copy in near_copies):
             continue
         if bridge.kind == "missing":
             link = prefers_links(agents[0].main.pattern, name)
             remedy = add_bridge(project, bridge.path, file, link=link)
         else:
             remedy = unite(project, bridge, file)
-        is_on_call = _is_on_call(project, agents[0], file)
-        remedy = remedy._replace(fix=None) if is_on_call else remedy
+        is_named = _is_named_above(project, agents[0], file)
+        remedy = remedy._replace(fix=None) if is_named else remedy
         never = subject(agents, "never loads", "never load")
         yield Problem(
             file,
@@ -59,14 +58,14 @@ def check(project: Project) -> Iterator[Problem]:
             (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),
             loss=weight(file.content, loss.lines),
             lost=((file, loss.lines),),
-            max_severity="note" if is_on_call else "error",
+            max_severity="note" if is_named else "error",
             fix=remedy.fix,
             group=Group(never, "file", f": {switch.path} switches them off", remedy.help_for_many),
         )
 
 
-def _is_on_call(project: Project, agent: Agent, file: Node) -> bool:
-    """Does a file above name this one? The agent then opens it when it needs it."""
+def _is_named_above(project: Project, agent: Agent, file: Node) -> bool:
+    """Return True if a loaded file above names this one, so the agent opens it when needed."""
     for folder in upwards(parent(file.path))[1:]:
         written = below(file.path, folder)
         for name in (name_of(file.path), agent.main.pattern):
@@ -92,12 +91,9 @@ def _twins(project: Project) -> dict[str, list[Node]]:
 
 
 def _prefers_links(project: Project, name: str, target: str) -> bool:
-    """Follow the bridges that the repository has. An import also works without symbolic links."""
+    """Return True if the repository's bridges are mostly links."""
     bridges = [file for file in project.candidates if name_of(file.path) == name and file.is_file]
-    links = sum(
-        parent(file.real) == parent(file.path)
-        if file.link
-        else bool(flattened_target(project, file))
-        for file in bridges
-    )
+    links = sum(parent(file.real) == parent(file.path) for file in bridges if file.link)
+    links += sum(bool(flattened_target(project, file)) for file in bridges if not file.link)
+    # An import also works without symbolic links, so it wins a tie.
     return links > sum(file.link is None and f"@{target}" in file.content.text for file in bridges)

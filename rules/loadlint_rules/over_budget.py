@@ -15,18 +15,16 @@ def check(project: Project) -> Iterator[Problem]:
     over = defaultdict(list)
     for each in overspends(project):
         over[each.run.agent.name, each.key].append(each)
-    # A launch that passes both limits is told of the lower.
+    # A launch that exceeds both limits is reported for the lower one.
     heaviest = {}
     for launches in sorted(over.values(), key=lambda launches: -launches[0].limit):
         worst = max(launches, key=lambda each: each.run.startup_tokens)
         heaviest[worst.run] = worst
     alike = defaultdict(list)
     for each in heaviest.values():
-        files = tuple(file.real for file, _ in each.shares)
-        cutter = each.run.agent.name if each.run.plan.overflows else None
-        alike[
-            each.key, each.run.launch.folder, files, each.run.startup_skills.tokens, cutter
-        ].append(each)
+        run, files = each.run, tuple(file.real for file, _ in each.shares)
+        cutter = run.agent.name if run.plan.overflows else None
+        alike[each.key, run.launch.folder, files, run.startup_skills.tokens, cutter].append(each)
     return (_problem(project, group) for group in alike.values())
 
 

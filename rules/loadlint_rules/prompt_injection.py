@@ -47,7 +47,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def deserves_a_warning(order: Order, exposure: Exposure) -> bool:
-    """Two reasons to doubt that a text is an attack leave a note, and so does a clear label."""
+    """Return False if the text is labelled as an example, or there are two reasons for doubt."""
     if order.framing == "labelled":
         return False
     doubts = (order.shape.grade == "doubtful", order.framing == "quoted", exposure.is_page)

@@ -18,7 +18,7 @@ SUMMARY = "A file's text never arrives, because another file wins"
 SEVERITY = "error"
 EXPLAINS = ["hidden"]
 
-# How a file opens when it adds to the shared one what only its own agent needs.
+# Words such as "Claude-specific", which open a file that adds to the shared one for one agent.
 ONLY_FOR = rf"(?i)\b(?:{'|'.join(agent.name for agent in all_agents())})(?: \w+)?[- ]specific\b"
 
 
@@ -34,20 +34,15 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _for_unlikely_agent(project: Project, loss: ShadowedFile) -> Problem:
-    """Of its losses, only one fails: another agent's main file, behind the one that most read."""
+    """Return a note, unless one agent's main file loses its own text to another's."""
     name, winner, remedy = name_of(loss.file.path), name_of(loss.by.path), _remedy(project, loss)
     problem = _problem(project, loss, remedy)
     is_shared = {name, winner} <= {agent.main.pattern for agent in all_agents()}
     # A winner that names the file sends its readers there.
     is_known = name in loss.by.content.text
     only_imports = all(loss.file.content.slice(line).startswith("@") for line in loss.lines)
-    if (
-        not is_shared
-        or is_known
-        or only_imports
-        or _is_only_reworded(loss)
-        or problem.max_severity == "note"
-    ):
+    is_harmless = not is_shared or is_known or only_imports or _is_only_reworded(loss)
+    if is_harmless or problem.max_severity == "note":
         return _problem(project, loss, remedy._replace(fix=None))._replace(max_severity="note")
     opening = f"the agents that read {winner} never get"
     return problem._replace(
@@ -57,7 +52,7 @@ def _for_unlikely_agent(project: Project, loss: ShadowedFile) -> Problem:
 
 
 def _is_only_reworded(loss: ShadowedFile) -> bool:
-    """Is it a copy that says no more than the winner? `drifted-copy` shows how they differ."""
+    """Return True for a copy that says no more than the winner. `drifted-copy` covers it."""
     if not are_alike(loss.file.content, loss.by.content):
         return False
     own, lacking = Copy(loss.file, loss.by).differences()
@@ -73,7 +68,7 @@ def _problem(project: Project, loss: ShadowedFile, remedy: Remedy) -> Problem:
     is_mentioned = project.role_of(file) == "rule" and file.path in winner.content.text
     if is_addition:
         opening = f"{subject(agents, 'does', 'do')} not get the lines in"
-        ending = f", beyond the import of {name_of(winner.path)}"
+        ending = f", apart from its import of {name_of(winner.path)}"
     elif loss.always:
         opening, ending = never, f": {name_of(winner.path)} wins"
     else:
@@ -104,7 +99,7 @@ def _remedy(project: Project, loss: ShadowedFile) -> Remedy:
 
 
 def _is_a_loss(project: Project, loss: ShadowedFile) -> bool:
-    """A copy loses nothing where it differs only in its own name and the way to its links."""
+    """Return False if another rule reports it, or a copy differs only in names and link paths."""
     if _has_own_rule(project, loss):
         return False
     is_copy = are_alike(loss.file.content, loss.by.content)
@@ -112,7 +107,7 @@ def _is_a_loss(project: Project, loss: ShadowedFile) -> bool:
 
 
 def _has_own_rule(project: Project, loss: ShadowedFile) -> bool:
-    """Is the cause a fault in one of the two files, rather than their ranks?"""
+    """Return True if the cause is a fault in one of the two files, rather than their ranks."""
     winner = loss.by
     return (
         not winner.is_file

@@ -30,7 +30,7 @@ def check(project: Project) -> Iterator[Problem]:
             excess.remedy,
             (agent.name,),
             tuple(Related(each.file.real, 1, "this one too") for each in others[:MOST_PLACES]),
-            label=f"the listing passes its budget by {excess.size:,} {excess.unit}",
+            label=f"the listing exceeds its budget by {excess.size:,} {excess.unit}",
             matched=agent.name,
             stands_for_all=True,
             loss=len(losers),

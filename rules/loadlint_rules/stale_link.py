@@ -50,11 +50,7 @@ def _is_link(
     block = markdown.block_at(content, span.start)
     if not is_inline:
         return block is None and span.start >= markdown.body_start(content)
-    if (
-        block is None
-        or block.kind != "text"
-        or markdown.span_at(markdown.code(content), span.start)
-    ):
+    if not block or block.kind != "text" or markdown.span_at(markdown.code(content), span.start):
         return False
     if block.span not in confirmed:
         parsed = markdown.inline_tokens(content.text, block.span, "](")
@@ -64,11 +60,10 @@ def _is_link(
 
 
 def _is_sample(file: Node, span: Span) -> bool:
-    """A line that starts with "Example:" shows what a link looks like."""
+    """Return True if the link's line starts with "Example:"."""
     line = file.content.line_span(file.content.line_of(span.start))
-    return bool(
-        re.compile(r"(?i)\W{0,20}(?:for )?example\W{0,3}[:,]").match(file.content.text, *line)
-    )
+    opening = re.compile(r"(?i)\W{0,20}(?:for )?example\W{0,3}[:,]")
+    return bool(opening.match(file.content.text, *line))
 
 
 def _problem(project: Project, file: Node, span: Span, path: str) -> Problem:

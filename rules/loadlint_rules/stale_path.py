@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 
 from loadlint.project.project import Project
 from loadlint.rule import Problem
@@ -27,45 +28,29 @@ MANIFESTS = {
 
 
 def check(project: Project) -> Iterator[Problem]:
-    targets: dict[str, set[str] | None] = {}
+    targets = cache(partial(_targets, project))
     for file in project.texts:
         content, seen = file.content, set()
         for match in re.finditer(PATH, content.text):
-            if (
-                match[1] not in seen
-                and _is_stale(project, file, match[1])
-                and _is_stated(file, match, fenced=False)
-            ):
+            is_stale = match[1] not in seen and _is_stale(project, file, match[1])
+            if is_stale and _is_stated(file, match, fenced=False):
                 seen.add(match[1])
                 yield _problem(project, file, Span(*match.span(1)), "is not in the repository")
         for match in re.finditer(COMMAND, content.text):
             tool, name = match.groups()
-            known = targets[tool] = targets[tool] if tool in targets else _targets(project, tool)
-            is_stale = known is not None and name not in known and (tool, name) not in seen
-            if (
-                is_stale
-                and not re.search(PLACEHOLDER, name)
-                and _is_stated(file, match, fenced=True)
-            ):
+            if (known := targets(tool)) is None or name in known or (tool, name) in seen:
+                continue
+            if not re.search(PLACEHOLDER, name) and _is_stated(file, match, fenced=True):
                 seen.add((tool, name))
-                span = Span(match.start(1), match.end(2))
-                yield _problem(
-                    project, file, span, f"is in no {MANIFESTS[tool][0]} of the repository"
-                )
+                fault = f"is in no {MANIFESTS[tool][0]} of the repository"
+                yield _problem(project, file, Span(match.start(1), match.end(2)), fault)
 
 
 def _problem(project: Project, file: Node, span: Span, fault: str) -> Problem:
-    written = file.content.slice(span)
+    written, readers = file.content.slice(span), project.readers(file)
+    message = f"`{written}` {fault}"
     remedy = "write the name that replaced it, or else remove the instruction"
-    return Problem(
-        file,
-        span,
-        f"`{written}` {fault}",
-        remedy,
-        project.readers(file),
-        matched=written,
-        certain=True,
-    )
+    return Problem(file, span, message, remedy, readers, matched=written, certain=True)
 
 
 def _is_stale(project: Project, file: Node, written: str) -> bool:
@@ -74,27 +59,23 @@ def _is_stale(project: Project, file: Node, written: str) -> bool:
         return False
     # A path whose first folder is unknown belongs to some other tree.
     tops = map(project.tree.look, readings(file, bare.partition("/")[0]))
-    if not any(top.kind == "folder" for top in tops) or is_accounted_for(
-        project, readings(file, bare)
-    ):
+    has_top = any(top.kind == "folder" for top in tops)
+    if not has_top or is_accounted_for(project, readings(file, bare)):
         return False
     namesakes = project.tree.paths_by_name.get(name_of(bare).lower(), ())
     return not any(path.endswith("/" + bare) for path in namesakes)
 
 
 def _is_stated(file: Node, match: re.Match[str], *, fenced: bool) -> bool:
-    """Is it in code, on a line that states it as a fact?"""
+    """Return True if the match is in code, on a line that states it as a fact."""
     content, at = file.content, match.start(1)
     block = markdown.block_at(content, at)
-    if not markdown.span_at(markdown.code(content), at) or (
-        block and block.kind == "code" and not fenced
-    ):
+    is_in_block = block and block.kind == "code"
+    if not markdown.span_at(markdown.code(content), at) or (is_in_block and not fenced):
         return False
     start, end = content.line_span(content.line_of(at))
-    around = (
-        content.text[max(start, at - 300) : at] + content.text[match.end() : min(end, at + 300)]
-    )
-    return not re.search(HEDGE, around)
+    before = content.text[max(start, at - 300) : at]
+    return not re.search(HEDGE, before + content.text[match.end() : min(end, at + 300)])
 
 
 def _targets(project: Project, tool: str) -> set[str] | None:

@@ -36,7 +36,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _if_anyone_runs_it(cut: Cut) -> Problem:
-    """Nobody should move text for an unlikely agent, so the help only asks who uses it."""
+    """Report a cut by an unlikely agent. The help only asks whether anyone uses that agent."""
     agent, (limit, unit, *_) = cut.run.agent, cut.overflow
     action = f"if you use {agent.title}, run `lint --agent {agent.name}`; if not, run `lint init`"
     problem = _problem(cut, "")._replace(
@@ -78,7 +78,7 @@ def _message(cut: Cut) -> str:
 
 
 def _excess(*ended: Cut) -> str:
-    """The launch that needs the most decides, or the folders below would stay cut."""
+    """Say how much must move. The worst launch decides, or the folders below would stay cut."""
     overflows = (overflow for cut in ended for _, overflow in cut.others)
     worst = max(overflows, key=lambda overflow: overflow.excess)
     return count(worst.excess, worst.unit)
@@ -94,8 +94,7 @@ def _related(cut: Cut) -> Iterator[Related]:
             first, last = file.content.line_range(Span(spans[0].start, spans[-1].end))
             where = launched_in([run.launch.folder])
             yield Related(path, first, f"loses lines {first}-{last} too, {where}")
-    if overflow.when == "start-up":
-        for _, other in [pair for pair in cut.others if pair[1].when != "start-up"][:1]:
-            yield Related(
-                cut.file.real, 1, f"on a later read it is cut at {other.limit:,} {other.unit}"
-            )
+    later = next((each for _, each in cut.others if each.when != "start-up"), None)
+    if later and overflow.when == "start-up":
+        message = f"on a later read it is cut at {later.limit:,} {later.unit}"
+        yield Related(cut.file.real, 1, message)

@@ -28,14 +28,14 @@ CAUSES = {
         "it holds over 20,000 imports or links, so the files that they name were not read",
         "split it",
     ),
-    "tangled": ("links to folders give its imports endless meanings", "remove the link that loops"),
+    "tangled": ("its imports lead through folder links without end", "remove the link that loops"),
     "unknown": ("it lies in a submodule", "run `lint` on the submodule too"),
     "outside": LEAVES,
     "absolute": LEAVES,
 }
 MAX_SEVERITIES: dict[str, Severity] = {
     "absent": "warning",
-    # Nothing that a change to this repository brings stands there.
+    # A change to this repository cannot put text in these places.
     **dict.fromkeys(["unknown", "outside", "absolute"], "note"),
 }
 
@@ -43,7 +43,7 @@ MAX_SEVERITIES: dict[str, Severity] = {
 def check(project: Project) -> Iterator[Problem]:
     for file, cause, is_page in project.scan_targets.gaps:
         if file.is_broken_link and project.role_of(file):
-            continue  # `broken-symlink` speaks for it
+            continue  # `broken-symlink` reports it
         reason, remedy = CAUSES[cause]
         yield Problem(
             file._replace(path=file.real) if file.is_file else file,

@@ -51,7 +51,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _by_wanted_file(project: Project, agents: list[Agent]) -> dict[str, list[Agent]]:
-    """An agent that reads the file which another needs would get the text twice from its own."""
+    """Group the agents by the file to add. They share one where they can, to avoid repeats."""
     mains = sorted({project.look(agent.main.pattern) for agent in agents}, key=by_most_readers)
     found: dict[str, list[Agent]] = {}
     for agent in agents:
@@ -75,13 +75,13 @@ def _bridges(project: Project, path: str, source: Node) -> Remedy:
             edits += fix.edits if fix else ()
     if not remedy.fix or not edits:
         return remedy
-    more = f", and the like in {count(len(edits), 'more folder')}"
+    more = f", and do the same in {count(len(edits), 'more folder')}"
     fix = Fix(remedy.fix.title + more, (*remedy.fix.edits, *edits))
     return remedy._replace(action=remedy.action + more, fix=fix)
 
 
 def _gets_nothing(project: Project, agent: Agent) -> bool:
-    """Where a file or a setting was meant for the agent, another rule says why it fails."""
+    """Return True if the agent gets no text, and no other rule explains why."""
     inventory = project.inventory
     at_root = [each for each in inventory.files(agent) if not each.folder]
     if any(each.declared.role in TEXT_ROLES for each in at_root):
@@ -105,6 +105,6 @@ def _first_rule(project: Project) -> Node | None:
 
 
 def _behind_import(project: Project, file: Node) -> Node:
-    """Return the file that a bare import stands for, or else the file itself."""
+    """Return the file that `file` only imports, or else `file` itself."""
     targets = imported_files(project, file, parent(file.real))[:1]
     return next((each for each in targets if only_points_to(file.content, each)), file)

@@ -24,7 +24,7 @@ def scope_findings(repo, globs):
         ("src/deep", "it names a folder, not the files in it", "src/deep/**"),
         ("src/deep/", "it names a folder, not the files in it", "src/deep/**"),
         ("src/*.py", "it leaves out the folders below src/", "src/**/*.py"),
-        ("deep/*.py", "it counts from the root folder", "**/deep/*.py"),
+        ("deep/*.py", "it is relative to the root folder", "**/deep/*.py"),
         ("*.py", "it covers the root folder only", "**/*.py"),
     ],
 )

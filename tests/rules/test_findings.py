@@ -28,7 +28,7 @@ def test_a_glob_for_files_yet_to_come_is_a_note(repo):
 def test_a_nested_rule_counts_from_its_own_folder(repo):
     rule = {"web/.claude/rules/a.md": f"---\npaths: web/ui/**\n---\n{OTHER}", "web/ui/a.ts": ""}
     (finding,) = repo.stage(rule).findings()
-    assert finding["help"] == "it counts from web/; write `ui/**`"
+    assert finding["help"] == "it is relative to web/; write `ui/**`"
 
 
 def test_many_globs_get_the_verdicts_of_one(repo):

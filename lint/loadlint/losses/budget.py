@@ -12,6 +12,8 @@ from loadlint.text.tokens import BYTES_PER_TOKEN
 
 
 class Overspend(NamedTuple):
+    """A launch that starts with more tokens than one limit of the config allows."""
+
     run: Run
     key: str  # in the config
     limit: int
@@ -24,14 +26,14 @@ class Overspend(NamedTuple):
 
     @property
     def overflow(self) -> Overflow:
-        """The same in bytes, as if an agent had set the limit for the files alone."""
+        """The excess in bytes, as if an agent had set the limit for the files alone."""
         shares = tuple((file, size * BYTES_PER_TOKEN) for file, size in self.shares)
         room = self.limit - self.run.startup_skills.tokens
         return Overflow(room * BYTES_PER_TOKEN, "bytes", shares, ())
 
 
 def overspends(project: Project) -> Iterator[Overspend]:
-    """Yield each launch with each limit that it passes."""
+    """Yield each launch once for each limit that it exceeds."""
     for agent in project.agents if project.config.budget else ():
         for run in runs_with_skills(project, agent):
             for key, limit in limits_for(project, run.launch).items():

@@ -1,4 +1,4 @@
-"""Files that stand for one another for different agents, and the lines in which they differ."""
+"""Finds near-copies of a file that different agents read, and the lines in which they differ."""
 
 import re
 from collections import defaultdict
@@ -26,8 +26,10 @@ FOR_ONE_AGENT = (
 
 
 class Copy(NamedTuple):
+    """A file that shares most of its lines with another."""
+
     file: Node
-    source: Node  # the one whose name more agents read
+    source: Node  # of the two, more agents read this name
 
     def differences(self, *, with_description: bool = False) -> tuple[list[Span], list[Span]]:
         """Return the lines that only the copy has, and those that only the source has."""
@@ -42,19 +44,18 @@ class Copy(NamedTuple):
 
     @property
     def is_reworded(self) -> bool:
-        """Does each of the two have lines that the other lacks?"""
+        """True if each of the two files has lines that the other lacks."""
         ours, theirs = (_statements(each.content).keys() for each in self)
         return bool(ours - theirs and theirs - ours)
 
     @property
     def is_fitted(self) -> bool:
-        """Did an installer write each for its agent? They then differ on purpose."""
+        """True if an installer seems to have adapted each file to its agent, on purpose."""
         ours, theirs = self.file.content, self.source.content
         differing = _statements(ours).keys() ^ _statements(theirs).keys()
         has_own_keys = _entries(ours).keys() != _entries(theirs).keys()
-        return self.is_reworded and (
-            has_own_keys or any(re.search(FOR_ONE_AGENT, x) for x in differing)
-        )
+        mentions_agent = (re.search(FOR_ONE_AGENT, line) for line in differing)
+        return self.is_reworded and (has_own_keys or any(mentions_agent))
 
 
 def copies(project: Project) -> Iterator[Copy]:
@@ -101,7 +102,7 @@ def _among(project: Project, files: list[Node], others: list[Node]) -> Iterator[
 
 
 def are_alike(one: Content, other: Content) -> bool:
-    """Are more than half of their lines, and at least two, in both?"""
+    """Return True if the texts share more than half of their lines, and at least two."""
     if one is other:
         return True
     smaller, larger = sorted((one.size, other.size))
@@ -114,7 +115,7 @@ def are_alike(one: Content, other: Content) -> bool:
 
 @once
 def _statements(content: Content) -> dict[str, Span]:
-    """Map the lines that hold words to their places. Bridges share their imports by design."""
+    """Map each line with words to its span. Imports are left out, since bridges share them."""
     lines = reversed(prose_lines(content))
     return {line: span for span, line in lines if re.match(r"(?!```|~~~|@\S+$)\W*+\w", line)}
 
@@ -132,7 +133,7 @@ def _entries(content: Content) -> dict[str, str]:
 
 
 def _description(content: Content) -> list[str]:
-    """Return its words, however they are quoted or wrapped."""
+    """Return the words of the description, however they are quoted or wrapped."""
     source = _entries(content).get("description", "")
     return re.findall(r"\w+", _anonymous(source.partition("\n#")[0]))
 
@@ -142,7 +143,7 @@ def _words(content: Content) -> list[str]:
 
 
 def _anonymous(line: str) -> str:
-    """A copy rightly names its own agent and its own file, and links from its own folder."""
+    """Remove what rightly differs between copies: agent names, file names and link folders."""
     return " ".join(_own_names().sub("", re.sub(OWN_PLACE, "", line)).split())
 
 

@@ -1,4 +1,4 @@
-"""Text lost to a size limit: one loss for each cut, however many launches suffer it."""
+"""Finds text lost to a size limit: one loss for each cut, however many launches it affects."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,13 +15,13 @@ Lost = dict[str, tuple[Node, tuple[Span, ...]]]  # by real path
 
 
 class Cut(NamedTuple):
-    """One agent's cuts that begin in one file."""
+    """The text that one agent loses to a size limit, from a place in one file onwards."""
 
     file: Node
     run: Run  # the launch to describe
     overflow: Overflow
     lost: Lost  # in that launch
-    others: list[tuple[Run, Overflow]]  # every launch that suffers it, that one included
+    others: list[tuple[Run, Overflow]]  # every launch with this cut, `run` included
     starved: dict[str, tuple[Node, tuple[Span, ...], Run]]  # the worst loss of each file
 
     @property
@@ -33,14 +33,14 @@ def cuts(runs: list[Run]) -> Iterator[Cut]:
     grouped: dict[tuple[str, str], list[tuple[Run, Overflow, Lost]]] = defaultdict(list)
     lost_in = cache(_lost_text)
     for run in runs:
-        parts = [part for part in run.plan.segments if part.overflows]
-        lost = {real: loss for part in reversed(parts) for real, loss in lost_in(part).items()}
+        segments = [segment for segment in run.plan.segments if segment.overflows]
+        lost = {real: loss for each in reversed(segments) for real, loss in lost_in(each).items()}
         for overflow in run.plan.overflows:
             losers = {file.real: lost[file.real] for file in overflow.losers if file.real in lost}
             if losers:
                 grouped[run.agent.name, next(iter(losers))].append((run, overflow, losers))
     for (_, path), found in grouped.items():
-        run, overflow, losers = min(found, key=lambda item: _plainness(*item[:2]))
+        run, overflow, losers = min(found, key=lambda item: _simplest_first(*item[:2]))
         starved: dict[str, tuple[Node, tuple[Span, ...], Run]] = {}
         for other, _, its_losers in found:
             for real, (file, spans) in its_losers.items():
@@ -49,15 +49,15 @@ def cuts(runs: list[Run]) -> Iterator[Cut]:
         yield Cut(losers[path][0], run, overflow, losers, [item[:2] for item in found], starved)
 
 
-def _plainness(run: Run, overflow: Overflow) -> tuple[bool, int, int]:
+def _simplest_first(run: Run, overflow: Overflow) -> tuple[bool, int, int]:
     """Prefer start-up, the launch nearest the root, and then the largest excess."""
     return overflow.when != "start-up", depth(run.launch.folder), -overflow.excess
 
 
-def _lost_text(part: PlanSegment) -> Lost:
-    complete = {each.file.content for each in part.deliveries if not each.reason}
+def _lost_text(segment: PlanSegment) -> Lost:
+    complete = {each.file.content for each in segment.deliveries if not each.reason}
     lost: Lost = {}
-    for delivery in part.deliveries:
+    for delivery in segment.deliveries:
         file, content = delivery.file, delivery.file.content
         spans = delivery.lost_text
         if spans and content not in complete and not content.unreadable:

@@ -1,4 +1,4 @@
-"""Text that an agent drops although nobody meant it to. The agent's model says how to mend it."""
+"""Finds text that an agent drops by accident. The agent's model supplies the help."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from loadlint.text.content import Span
 
 
 class Drop(NamedTuple):
+    """A file, or a span of one, that an agent drops."""
+
     file: Node
     span: Span | None  # None for the whole file
     reason: Reason
@@ -21,12 +23,12 @@ def drops(project: Project, cause: Cause) -> Iterator[tuple[Drop, list[Agent]]]:
     for outcomes in project.outcomes.by_path.values():
         for agent, delivery, _ in outcomes:
             if delivery.reason or delivery.omitted:
-                for drop in _in(project, agent, delivery, cause):
+                for drop in _drops_in(project, agent, delivery, cause):
                     found.setdefault(drop, {})[agent.name] = agent
     return ((drop, list(agents.values())) for drop, agents in found.items())
 
 
-def _in(project: Project, agent: Agent, delivery: Delivery, cause: Cause) -> Iterator[Drop]:
+def _drops_in(project: Project, agent: Agent, delivery: Delivery, cause: Cause) -> Iterator[Drop]:
     file, reason = delivery.file, delivery.reason
     for span, why in delivery.omitted:
         if why.help and why.cause == cause:

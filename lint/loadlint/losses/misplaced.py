@@ -1,4 +1,4 @@
-"""Rules with an agent's ending and scope, in a folder of its own that it never searches."""
+"""Finds scoped rules that are in an agent's own folder, but not where it searches for them."""
 
 import re
 from collections.abc import Iterator

@@ -17,16 +17,16 @@ def repeats(project: Project) -> Iterator[tuple[Delivery, list[FileOutcome]]]:
     for agent in project.agents:
         runs = project.runs_of(agent)
         sent = {
-            part: [each for each in part.deliveries if each.spans and each.when == "start-up"]
-            for part in segments_of(runs)
+            segment: [each for each in segment.deliveries if each.spans and each.when == "start-up"]
+            for segment in segments_of(runs)
         }
         times = Counter(_text(each) for deliveries in sent.values() for each in deliveries)
-        # Only a text that stands twice among all parts can stand twice in one launch.
-        suspects = {part: [d for d in sent[part] if times[_text(d)] > 1] for part in sent}
+        # Only a text that stands twice among all segments can stand twice in one launch.
+        suspects = {each: [d for d in sent[each] if times[_text(d)] > 1] for each in sent}
         for run in runs:
             first: dict[str, Delivery] = {}
             again: dict[str, Delivery] = {}
-            for delivery in (each for part in run.plan.segments for each in suspects[part]):
+            for delivery in (each for segment in run.plan.segments for each in suspects[segment]):
                 earlier = first.get(_text(delivery))
                 if earlier and not _is_own_folder(earlier, delivery):
                     again.setdefault(delivery.file.path, delivery)
@@ -43,12 +43,12 @@ def _text(delivery: Delivery) -> str:
 
 @once
 def _body(content: Content) -> str:
-    """A copy may have front matter, or line endings, of its own."""
+    """Return the text without what a copy may change: its front matter and line endings."""
     return content.text[body_start(content) :].replace("\r\n", "\n").strip() or content.text
 
 
 def _is_own_folder(earlier: Delivery, again: Delivery) -> bool:
-    """Is it a launch in the folder that merely stores the target of a link?"""
+    """Return True if the repeat comes only from a launch in the folder of a link's target."""
     link, target = earlier.file, again.file
     is_direct = not earlier.importer and not again.importer
     return is_direct and link.real == target.path and parent(link.path) != parent(target.path)

@@ -1,4 +1,4 @@
-"""Text hidden by another file: one loss for each file, however many launches suffer it."""
+"""Finds text hidden by another file: one loss for each file, however many launches it affects."""
 
 import re
 from collections import defaultdict
@@ -63,7 +63,7 @@ def _length_of_greeting(content: Content, lines: list[tuple[Span, str]]) -> int:
 
 
 def only_points_to(content: Content, winner: Node) -> bool:
-    """Is the file just an import of the winner, or a few sentences that send the reader there?"""
+    """Return True if the text only imports `winner`, or briefly sends the reader there."""
     if len(content.text) > 4 * POINTER_LENGTH or not (lines := prose_lines(content)):
         return False
     text = "\n".join(line for _, line in lines)
@@ -79,7 +79,7 @@ def only_points_to(content: Content, winner: Node) -> bool:
 def shadowed_files(
     everything: FileOutcomes, fate: str, *, pointers_count: bool = True
 ) -> Iterator[ShadowedFile]:
-    """Yield the files with a fate whose text comes by no link, import or copy instead."""
+    """Yield the files with this fate whose text does not arrive by a link, import or copy."""
     judge, is_loaded_by = _Judge(everything), everything.is_loaded_by
     grouped: dict[str, list[tuple[FileOutcome, list[Span]]]] = defaultdict(list)
     for outcome in everything.with_fate(fate):
@@ -90,21 +90,16 @@ def shadowed_files(
         if pointers_count and only_points_to(content, winner):
             continue
         if only_points_to(winner.content, file) and is_loaded_by(outcome.agent, file):
-            continue  # a bridge; `broken-import` speaks for the launches where it fails
+            continue  # a bridge; `broken-import` reports the launches where it fails
         if not judge.points_to_another_loser(outcome, winner):
             grouped[file.real] += judge.first_loss(outcome)
     for found in filter(None, grouped.values()):
-        never = [
-            (each, lines)
-            for each, lines in found
-            if not is_loaded_by(each.agent, each.delivery.file)
-        ]
+        never = [pair for pair in found if not is_loaded_by(pair[0].agent, pair[0].delivery.file)]
         first, lines = min(never or found, key=lambda pair: pair[0].delivery.when != "start-up")
-        assert first.delivery.by
+        file, winner = first.delivery.file, first.delivery.by
+        assert winner
         outcomes = [outcome for outcome, _ in never or found]
-        yield ShadowedFile(
-            first.delivery.file, first.delivery.by, outcomes, lines, always=bool(never)
-        )
+        yield ShadowedFile(file, winner, outcomes, lines, always=bool(never))
 
 
 class _Judge:
@@ -116,12 +111,12 @@ class _Judge:
 
     def _gather(self, run: Run) -> Layers:
         arrived = Layers()
-        for part in run.plan.segments:
-            arrived.add(self._lines_in(part))
+        for segment in run.plan.segments:
+            arrived.add(self._lines_in(segment))
         return arrived
 
     def first_loss(self, outcome: FileOutcome) -> list[tuple[FileOutcome, list[Span]]]:
-        """Return the lines that the first run to lose any loses, if one does."""
+        """Find the first run that loses lines, and return its outcome with them, if any."""
         content = outcome.delivery.file.content
         # Some people write each rule as a `#` comment. The first such line is a title.
         said = prose_lines(content) or [each for each in content.lines() if each[1][0] == "#"][1:]
@@ -139,7 +134,7 @@ class _Judge:
         return list({name_of(file.path): file for file in by_size}.values())
 
     def points_to_another_loser(self, outcome: FileOutcome, winner: Node) -> bool:
-        """A bridge to a file that the same winner hides has no text of its own to lose."""
+        """Return True if this file only points to another file that `winner` also hides."""
         content = outcome.delivery.file.content
         return content.size <= POINTER_LENGTH and any(
             other.content.size > content.size and only_points_to(content, other)
@@ -147,6 +142,6 @@ class _Judge:
         )
 
 
-def _arriving_lines(part: PlanSegment) -> dict[Hashable, None]:
-    taken = {each.file.content for each in part.deliveries if each.fate in ARRIVING}
+def _arriving_lines(segment: PlanSegment) -> dict[Hashable, None]:
+    taken = {each.file.content for each in segment.deliveries if each.fate in ARRIVING}
     return {line: None for content in taken for line in line_set(content)}

@@ -1,4 +1,4 @@
-"""Skills that an agent misses for where they stand: in another's folder, or wrongly in its own."""
+"""Finds the skills that an agent misses: those in another agent's folder, or misplaced ones."""
 
 import re
 from collections import defaultdict
@@ -18,6 +18,7 @@ from loadlint.text.markdown import front_matter
 from loadlint.text.paths import below, join, locate, name_of, parent, upwards
 
 BY_PATH = r"(\.[\w-]{1,30}/skills?)/([^/\s]{1,100})/SKILL\.md"
+NEAR_NAMES = ("SKILLS", "README")
 
 
 class Unshared(NamedTuple):
@@ -27,16 +28,20 @@ class Unshared(NamedTuple):
     agent: Agent
     link: str  # where that link belongs, with no link among its folders
     why: str  # a clause
-    first: Fault | None = None  # what this agent would then find wrong with the file
+    first: Fault | None = None  # a fault to mend first, or the agent would still not list it
 
 
 class MisplacedSkill(NamedTuple):
+    """A skill with a name or a place that its agent does not read."""
+
     file: Node
     right_path: str
     why: str  # a clause
 
 
 class SkillCopy(NamedTuple):
+    """A skill that has a copy in another agent's folder."""
+
     file: Node
     agents: list[Agent]  # those that list it
 
@@ -46,7 +51,7 @@ def _skill_places(project: Project, agent: Agent) -> list[Place]:
 
 
 def _lies_in_a_skill(project: Project, top: str, folder: str) -> bool:
-    """Does a folder below `top` belong to a skill or a plugin, whose files are its own affair?"""
+    """Return True if a folder below `top` is inside a skill or a plugin."""
     marks = (SKILL_FILE, ".claude-plugin")
     return any(project.environment.present(up, marks) for up in upwards(folder, top)[:-1])
 
@@ -76,15 +81,14 @@ def unshared(project: Project) -> Iterator[Unshared]:
 
 def _paths_to_read(project: Project, agent: Agent) -> set[str]:
     """Return the skills that the agent's instructions name by path, with `*` for a placeholder."""
-    texts = (
-        file.content.text for file in project.texts if project.outcomes.is_loaded_by(agent, file)
-    )
+    is_loaded_by = project.outcomes.is_loaded_by
+    texts = (file.content.text for file in project.texts if is_loaded_by(agent, file))
     named = (found for text in texts if SKILL_FILE in text for found in re.findall(BY_PATH, text))
     return {f"{top}/{name if name[0].isalnum() else '*'}" for top, name in named}
 
 
 def _written_for_each_agent(skills: Iterable[Skill]) -> set[str]:
-    """An installer fits each copy to its agent's folder, so a link to one would suit no other."""
+    """Name the skills that an installer adapted to each agent, so that no link would do."""
     fitted = defaultdict(set)
     for skill in skills:
         if f"{skill.top}/" in skill.file.content.text:
@@ -93,7 +97,7 @@ def _written_for_each_agent(skills: Iterable[Skill]) -> set[str]:
 
 
 def _is_in_plugin(project: Project, agent: Agent, skill: Skill) -> bool:
-    """People who run the agent install the plugin, and get the skill that way."""
+    """Return True if the skill is in a plugin for the agent, which its users install."""
     plugin = parent(parent(parent(skill.file.real)))
     is_offered = skill.file.real.startswith(join(plugin, "skills/"))
     return is_offered and project.look(join(plugin, f".{agent.name}-plugin")).exists
@@ -106,7 +110,7 @@ def _fault_for(project: Project, agent: Agent, skill: Skill) -> Fault | None:
 
 
 def _held(project: Project, agent: Agent) -> dict[str, set[str]]:
-    """Map a launch folder to the names and real files that the agent has there, sound or not."""
+    """Map a launch folder to the names and real files of the agent's skills, valid or not."""
     held: dict[str, set[str]] = defaultdict(set)
     for place in places(project, agent):
         for skill in skills_at(project, agent, place):
@@ -130,21 +134,21 @@ def _foreign(project: Project, agent: Agent) -> Iterator[tuple[str, Skill]]:
 
 
 def _is_about(agent: Agent, place: Place, skill: Skill) -> bool:
-    """A skill in an agent's own folder whose front matter names that agent is for it alone."""
+    """Return True if the skill is for this agent alone: in its folder, and naming it."""
     matter = front_matter(skill.file.content)
     is_own = top_of(place.declared).partition("/")[0] in agent.folders
     return is_own and matter is not None and agent.title in matter.text
 
 
 def _offers(project: Project, agent: Agent, place: Place) -> bool:
-    """In a folder that several agents search, the first of them says which skills are on offer."""
+    """Return True if the place's skills are for sharing, and `agent` is the first to search it."""
     if place.folder and project.look(f"{place.folder}/__init__.py").is_file:
         return False  # a Python package ships these for its users
     return agent is next(each for each in all_agents() if place.declared in each.skills.files)
 
 
 def _place_for_link(project: Project, agent: Agent, folder: str, name: str) -> str | None:
-    """Use the agent's folder that serves most agents. None where something else is amiss."""
+    """Return the link's path in the agent's most widely searched folder, or None if unusable."""
     declared = max(
         (file for file in agent.skills.files if file.role == "skill"),
         key=lambda file: sum(file in each.skills.files for each in all_agents()),
@@ -167,29 +171,21 @@ def find_misplaced_skills(project: Project, agent: Agent) -> Iterator[MisplacedS
         listed = {skill.file.real for skill in skills if skill.listed}
         for skill in skills:
             if skill.reason and skill.reason.cause == "place" and skill.file.real not in listed:
-                folder = parent(skill.file.path)
+                folder, why = parent(skill.file.path), skill.reason.detail
                 if folder == top:
-                    yield MisplacedSkill(
-                        skill.file, f"{top}/NAME/{SKILL_FILE}", skill.reason.detail
-                    )
+                    yield MisplacedSkill(skill.file, f"{top}/NAME/{SKILL_FILE}", why)
                 elif not _lies_in_a_skill(project, top, parent(folder)):
-                    right = f"{top}/{skill.folder_name}/{SKILL_FILE}"
-                    yield MisplacedSkill(skill.file, right, skill.reason.detail)
+                    yield MisplacedSkill(skill.file, f"{top}/{skill.folder_name}/{SKILL_FILE}", why)
         for file in pages_below(project.environment, top):
             if file.is_file and name_of(file.path) != SKILL_FILE and file.real not in listed:
-                yield from _misnamed(project, file, top, is_only_kind=not skills)
+                yield from _misnamed(project, file, top, has_skills=bool(skills))
 
 
-def _misnamed(
-    project: Project, file: Node, top: str, is_only_kind: bool
-) -> Iterator[MisplacedSkill]:
-    """`is_only_kind` says that the searched folder holds no skill of the right form."""
+def _misnamed(project: Project, file: Node, top: str, has_skills: bool) -> Iterator[MisplacedSkill]:
+    """Yield a page that seems meant as a skill. `has_skills` says that `top` holds real ones."""
     folder, stem = parent(file.path), name_of(file.path)[: -len(".md")]
-    if (
-        file.content.blank
-        or below(file.path, top).count("/") > 1
-        or _lies_in_a_skill(project, top, folder)
-    ):
+    is_deep = below(file.path, top).count("/") > 1
+    if file.content.blank or is_deep or _lies_in_a_skill(project, top, folder):
         return
     matter = front_matter(file.content)
     is_described = bool(matter and re.search(r"(?m)^description:", matter.text))
@@ -199,19 +195,16 @@ def _misnamed(
         has_other_reader = top.startswith(".agents/") and project.look(".openhands").exists
         written = file.path if is_described else f"{stem}.md"
         is_read = has_other_reader or any(written in each.content.text for each in project.texts)
-        if (is_described or (is_only_kind and not is_about_folder)) and not is_read:
+        if (is_described or not (has_skills or is_about_folder)) and not is_read:
             why = f"a skill is a folder with a {SKILL_FILE} in it"
             yield MisplacedSkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
-    elif stem.lower() == "skill" or (
-        is_described and stem in (name_of(folder), "SKILLS", "README")
-    ):
-        yield MisplacedSkill(
-            file, f"{folder}/{SKILL_FILE}", f"the name must be exactly {SKILL_FILE}"
-        )
+    elif stem.lower() == "skill" or (is_described and stem in (name_of(folder), *NEAR_NAMES)):
+        why = f"the name must be exactly {SKILL_FILE}"
+        yield MisplacedSkill(file, f"{folder}/{SKILL_FILE}", why)
 
 
 def skill_links(project: Project, agent: Agent) -> Iterator[Node]:
-    """Yield what stands where a link may bring in a skill: links, sound or not, and files."""
+    """Yield each entry that could be a link to a skill, even a broken or flattened one."""
     environment = project.environment
     for _, top, declared in places(project, agent):
         nodes = [top, *pages_below(environment, top.path)]
@@ -225,28 +218,24 @@ def skill_links(project: Project, agent: Agent) -> Iterator[Node]:
 
 
 def _leads_to_what_is_installed(project: Project, node: Node) -> bool:
-    """Skills are often linked from a git-ignored folder that a package manager fills."""
+    """Return True if the link dangles into a git-ignored folder, which an install may fill."""
     target = locate(parent(node.real), node.link or "") if node.kind == "dangling" else None
     return bool(target and project.tree.ignores(target + "/"))
 
 
 def skill_twins(project: Project) -> Iterator[tuple[SkillCopy, SkillCopy]]:
-    """Yield a skill and a near-copy of its name that other agents list in its place."""
+    """Yield pairs of skills with one name and nearly one text, which different agents list."""
     found: dict[tuple[str, str], dict[str, SkillCopy]] = defaultdict(dict)
     for agent in project.agents:
         for place in _skill_places(project, agent):
             for skill in skills_at(project, agent, place):
                 if skill.listed or (skill.reason and skill.reason.cause == "setting"):
                     twins = found[place.folder, skill.folder_name]
-                    twins.setdefault(skill.file.real, SkillCopy(skill.file, [])).agents.append(
-                        agent
-                    )
+                    twin = twins.setdefault(skill.file.real, SkillCopy(skill.file, []))
+                    twin.agents.append(agent)
     for first, *others in (twins.values() for twins in found.values()):
         for other in others:
             ours, theirs = other.file.content, first.file.content
-            if (
-                other.agents != first.agents
-                and ours.data != theirs.data
-                and are_alike(ours, theirs)
-            ):
+            differs = other.agents != first.agents and ours.data != theirs.data
+            if differs and are_alike(ours, theirs):
                 yield other, first

@@ -23,12 +23,16 @@ WILD = re.compile(r"[@?*+!]?\([^()]*\)|\{.*\}|\[[^]]*\]|[*?\\(){}\[\]]")
 
 
 class Variant(NamedTuple):
+    """A small change to a glob that makes it match."""
+
     glob: str
     why: str  # what is wrong with the written glob
     files: list[str]  # those that it matches, up to MOST_COUNTED
 
 
 class UnmatchedGlob(NamedTuple):
+    """A glob of a scoped rule that matches no file."""
+
     agent: Agent
     file: Node
     glob: str
@@ -37,7 +41,7 @@ class UnmatchedGlob(NamedTuple):
 
 
 class _OutOfWorkError(Exception):
-    """The glob is left unjudged, which keeps the cost linear in the files and the globs."""
+    """Raised to give up on a glob, which keeps the cost linear in the files and the globs."""
 
 
 def unmatched_globs(project: Project) -> Iterator[UnmatchedGlob]:
@@ -48,14 +52,16 @@ def unmatched_globs(project: Project) -> Iterator[UnmatchedGlob]:
         scope, globs = declared.scope, declared.scope.globs(file.content)
         base = "" if scope.from_root else folder
         for glob in dict.fromkeys(glob for glob in globs if not glob.startswith("!")):
-            is_idle, variant = verdict(scope, base, glob)
-            # `*.ts, **/*.ts` is only careful.
-            if is_idle and not (variant and scope.matcher(globs)(below(variant.files[0], base))):
+            is_unmatched, variant = verdict(scope, base, glob)
+            # In `*.ts, **/*.ts`, the second glob covers what the first misses.
+            if is_unmatched and not (
+                variant and scope.matcher(globs)(below(variant.files[0], base))
+            ):
                 yield UnmatchedGlob(agent, file, glob, variant, globs)
 
 
 def _scoped(project: Project) -> Iterable[tuple[Agent, Candidate]]:
-    """Each rule is judged once, and as the agent for which it was written reads it."""
+    """Return each scoped rule once, with the agent for which it was written."""
     found: dict[str, tuple[Agent, Candidate]] = {}
     for agent in project.agents:
         for each in project.inventory.files(agent):
@@ -66,7 +72,7 @@ def _scoped(project: Project) -> Iterable[tuple[Agent, Candidate]]:
 
 
 class _Search:
-    """Plain text in a glob narrows the tree down, and the agent's own matcher decides."""
+    """A search that narrows the tree by a glob's plain text, then asks the agent's matcher."""
 
     TEST_COST = 8  # against 1 for a look at a path's text
 
@@ -88,7 +94,7 @@ class _Search:
 
     def verdict(self, scope: Scope, base: str, glob: str) -> tuple[bool, Variant | None]:
         """Say whether the glob matches nothing, and which variant would match."""
-        self._work -= 100 * self.TEST_COST  # each glob brings its own share
+        self._work -= 100 * self.TEST_COST  # each glob adds to the allowance
 
         def matching(written: str, paths: Iterable[str]) -> Iterator[str]:
             return filter(self._test(scope, base, written), paths)
@@ -134,7 +140,7 @@ class _Search:
                         yield path
 
     def _pool(self, base: str, glob: str) -> Iterator[str]:
-        """A sound glob is settled by the paths that start as it does, without any index."""
+        """Yield the paths to try: first those with the glob's prefix, which need no index."""
         paths, start = self._paths, f"{base}/{WILD.split(glob)[0]}".lstrip("/")
         first, last = bisect_left(paths, start), bisect_left(paths, start + "\U0010ffff")
         if start:
@@ -170,7 +176,7 @@ def _variants(glob: str, base: str, sample: str) -> Iterator[tuple[str, str]]:
     if bare != glob:
         yield bare, "a glob has forward slashes, and none at its start"
     if base and inside(bare, base):
-        yield below(bare, base), f"it counts from {base}/"
+        yield below(bare, base), f"it is relative to {base}/"
     yield _in_the_case_of(sample, bare), "the letter case differs"
     if re.fullmatch(r"\.\w+", bare):
         yield f"**/*{bare}", "it names a file, not an ending"
@@ -182,7 +188,7 @@ def _variants(glob: str, base: str, sample: str) -> Iterator[tuple[str, str]]:
         yield f"{folder}/**/{name}", f"it leaves out the folders below {folder}/"
     if not bare.startswith("**/"):
         top = f"{base}/" if base else "the root folder"
-        yield f"**/{bare}", f"it counts from {top}" if folder else f"it covers {top} only"
+        yield f"**/{bare}", f"it is relative to {top}" if folder else f"it covers {top} only"
 
 
 def _in_the_case_of(path: str, glob: str) -> str:

@@ -1,4 +1,4 @@
-"""Which lines of a file a delivery brings, and the recorded reason for a line that it does not."""
+"""Finds which lines of a file arrive, and the recorded reason why the others do not."""
 
 import re
 from bisect import bisect_right
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from loadlint.loading.plan import Delivery, Reason
 from loadlint.text.content import BOM, Span
 
-WORDS = re.compile(r"(?m)^(?![ \t]*(?:```|~~~)).*?[^\W_]")  # outside a fence's own line
+WORDS = re.compile(r"(?m)^(?![ \t]*(?:```|~~~)).*?[^\W_]")  # a line with a word, but no fence
 CLAUSES = {
     "cut": "a size limit cuts it off",
     "blocked": "the agent's own scan refuses the whole file",
@@ -22,7 +22,7 @@ CLAUSES = {
 
 
 def arriving_lines(delivery: Delivery) -> dict[str, list[int]]:
-    """Map each line as it arrives, trimmed, to its numbers. One that a cut splits is left out."""
+    """Map each arriving line, trimmed, to its numbers. A line split by a cut is left out."""
     content = delivery.file.content
     pieces: dict[int, str] = defaultdict(str)
     for span in delivery.spans:
@@ -40,7 +40,7 @@ def arriving_lines(delivery: Delivery) -> dict[str, list[int]]:
 
 
 def reasons_against(deliveries: Iterable[Delivery], span: Span) -> Iterator[Reason]:
-    """Yield what each delivery of one file holds against a stretch of it."""
+    """Yield the reason why each delivery of a file leaves out some of the span."""
     for delivery in deliveries:
         omitted = delivery.omitted
         first = bisect_right(omitted, span.start, key=lambda omission: omission.span.end)
@@ -51,7 +51,7 @@ def reasons_against(deliveries: Iterable[Delivery], span: Span) -> Iterator[Reas
 
 
 def in_words(reason: Reason, show: Callable[[str], str] = str) -> str:
-    """Return a clause. `show` spells a path."""
+    """Return the reason as a clause. `show` formats a path."""
     if reason.cause == "waiting":
         return f"it waits for {reason.detail}"
     blamed = show(reason.by.path) if reason.by else "another file"

@@ -27,11 +27,13 @@ TRANSLATIONS = (
     r"(?:docs?|i18n|locales|translations)/"
     r"(?:[a-z]{2}[-_](?:[A-Z]{2}|Han[st]|cn|tw|br)|ar|de|es|fr|ja|ko|pt|ru|th|tr|vi|zh)"
 )
-SHELVED = r"[._]archived?|(?<=skills/)(?:archived?|deprecated|disabled|_[a-z]+)"
-DATA_FOLDER = re.compile(rf"(?:^|/)(?:{SHELVED}|{SAMPLES}|{MOCK_PROJECTS}|{TRANSLATIONS})(?:/|$)")
+ARCHIVED = r"[._]archived?|(?<=skills/)(?:archived?|deprecated|disabled|_[a-z]+)"
+DATA_FOLDER = re.compile(rf"(?:^|/)(?:{ARCHIVED}|{SAMPLES}|{MOCK_PROJECTS}|{TRANSLATIONS})(?:/|$)")
 
 
 class Candidate(NamedTuple):
+    """A file that matches one of an agent's patterns."""
+
     file: Node
     folder: str  # the folder that it instructs
     declared: File
@@ -47,7 +49,7 @@ class MisplacedFile(NamedTuple):
 
 @cache
 def _tool_folders() -> frozenset[str]:
-    """The agents' own dot folders, in which nobody launches one."""
+    """Return the agents' own dot folders, in which nobody launches an agent."""
     patterns = (pattern for agent in all_agents() for pattern in agent.patterns if "/" in pattern)
     return frozenset(pattern.partition("/")[0] for pattern in patterns) - {".github"}
 
@@ -64,6 +66,8 @@ def _usual(name: str) -> str:
 
 
 class Inventory:
+    """An index of the agents' files in one tree."""
+
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
         self._excluded = ConfigGlobs(environment.config.exclude)
@@ -71,7 +75,7 @@ class Inventory:
         self.matches = cache(self._find)
         self.skips = cache(self._skips)
         self._files: dict[str, list[Candidate]] = {}
-        self._is_data_folder = cache(self._judge_folder)
+        self._is_data_folder = cache(self._holds_data)
 
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
@@ -93,12 +97,11 @@ class Inventory:
         return sorted({path[1:at] for path in paths if (at := path.find(f"/{name}/")) >= 0})
 
     def _find(self, declared: File) -> list[Candidate]:
-        """A leading slash pins a pattern to the root."""
+        """Return the files that match a pattern. A leading slash pins it to the root."""
         environment, pattern = self._environment, declared.pattern
         if pattern.startswith("/"):
-            return [
-                Candidate(file, "", declared) for file in environment.present("", [pattern[1:]])
-            ]
+            at_root = environment.present("", [pattern[1:]])
+            return [Candidate(file, "", declared) for file in at_root]
         if declared != (plain := File(pattern, find=declared.find)):  # many agents share a name
             return [Candidate(file, folder, declared) for file, folder, _ in self.matches(plain)]
         return [
@@ -120,19 +123,19 @@ class Inventory:
             self._files[agent.name] = [found for file in declared for found in self.matches(file)]
         return self._files[agent.name]
 
-    def _folders_of(self, agents: Iterable[Agent]) -> Iterator[Candidate]:
-        """Yield what stands where one of the agents expects a folder, and is none."""
+    def _not_folders(self, agents: Iterable[Agent]) -> Iterator[Candidate]:
+        """Yield each entry that stands where an agent expects a folder, but is not a folder."""
         patterns = (file.pattern for agent in agents for file in agent.loader.files)
         folders = {up for pattern in patterns for up in upwards(parent(pattern))[:-1]}
         return (each for folder in sorted(folders) for each in self.matches(File(folder)))
 
     def broken_folders(self, agents: Iterable[Agent]) -> list[Node]:
-        found = self._folders_of(agents)
+        found = self._not_folders(agents)
         return [each.file for each in found if each.file.is_broken_link and self.counts(each)]
 
     def closed_folders(self) -> list[Node]:
         """Return the agents' folders that are submodules, or links out of the project."""
-        return [each.file for each in self._folders_of(all_agents()) if each.file.is_out_of_sight]
+        return [each.file for each in self._not_folders(all_agents()) if each.file.is_out_of_sight]
 
     def skills(self) -> list[Node]:
         return [found.file for found in self.matches(SKILL)]
@@ -170,14 +173,14 @@ class Inventory:
         return is_misspelt or any(map(self.counts, chain(signs, telling)))
 
     def counts(self, candidate: Candidate) -> bool:
-        """Is it an instruction for this project, in a folder where an agent might be launched?"""
+        """Return True if the file is not skipped, and an agent might be launched in its folder."""
         return not _in_tool_folder(candidate.folder) and not self.skips(candidate.file.path)
 
     def _skips(self, path: str) -> bool:
         if self._excluded.cover(path):
             return True
         folder, _, name = path.rpartition("/")
-        if name == SKILL.pattern:  # what lies beside it is data, but it is not
+        if name == SKILL.pattern:  # a skill's folder holds data, apart from this file
             folder = parent(folder)
         if not folder:
             return False
@@ -185,7 +188,7 @@ class Inventory:
         is_page = _usual_spellings().get(name.lower(), name) != name and "/rules" not in folder
         return (is_page or self._is_data_folder(folder)) and not self._included.cover(path)
 
-    def _judge_folder(self, folder: str) -> bool:
+    def _holds_data(self, folder: str) -> bool:
         if _in_tool_folder(folder):  # `.claude/rules/templates/` holds rules about templates
             inner = next(up for up in reversed(upwards(folder)) if name_of(up) in _tool_folders())
             if folder.startswith(inner + "/rules"):

@@ -1,4 +1,4 @@
-"""The words in a file that look like imports, whether or not its readers expand them."""
+"""Finds the words in a file that look like imports, whether or not its readers expand them."""
 
 import re
 
@@ -8,7 +8,7 @@ from loadlint.text import markdown
 from loadlint.text.content import Content, Span, once
 from loadlint.text.paths import PROSE_ENDINGS, locate
 
-# `@types/node` and `@alice` are not paths. An import says where it starts or how it ends.
+# `@types/node` and `@alice` are not paths. A path starts with ./ or ../, or has a known ending.
 PATH = re.compile(
     rf"(?i)\.\.?/|.*\.(?:{'|'.join(ending[1:] for ending in PROSE_ENDINGS)}|json|ya?ml|toml)$"
 )
@@ -24,6 +24,6 @@ def mentions(content: Content) -> list[tuple[str, Span]]:
 
 
 def imported_files(project: Project, file: Node, folder: str) -> list[Node]:
-    """Return the files that its `@path` words name, counted from a folder."""
+    """Return the files that the `@path` words in `file` name, relative to `folder`."""
     paths = (locate(folder, written) for written, _ in mentions(file.content))
     return [target for path in paths if path and (target := project.look(path)).is_file]

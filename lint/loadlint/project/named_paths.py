@@ -1,4 +1,4 @@
-"""The paths that a person asked about, and of which the check read nothing."""
+"""Finds the paths that the user named and the check did not read."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +10,8 @@ ARCHIVES = (".zip", ".skill", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".7z
 
 
 class UnreadPath(NamedTuple):
+    """A path that the user named, with the reason why nothing in it was checked."""
+
     path: str
     why: str  # a clause
     may_hold_text: bool  # False where it is known that no agent gets anything from it

@@ -19,7 +19,7 @@ from loadlint.text.settings import is_beyond_limits
 
 
 class Project:
-    """What rules are given. Everything is worked out on first use, and once."""
+    """A tree with its agents and their runs. Each fact is worked out once, on first use."""
 
     def __init__(self, environment: Environment, chosen: Sequence[str] | None = None) -> None:
         """`chosen` names the agents to check; without it the config does, or the tree."""
@@ -58,18 +58,18 @@ class Project:
 
     @cached_property
     def unlikely_agents(self) -> list[Agent]:
-        """Those that probably nobody here runs. Their losses are told, but decide nothing."""
+        """The agents that probably nobody here runs. No remedy is planned for their sake."""
         return [a for a in all_agents() if self._presumes(a) and a not in self.agents]
 
     def _presumes(self, agent: Agent) -> bool:
         return bool(agent.assumed) and not self.chosen
 
     def is_assumed(self, agent: Agent) -> bool:
-        """Is the agent checked although nothing says that anyone here runs it?"""
+        """Return True if nothing shows that anyone here runs the agent."""
         return agent.name not in self._named_or_seen and agent.name not in self.config.tuning
 
     def launches(self, agent: Agent) -> list[Launch]:
-        """The root, reading in every other folder; then each folder that has a file of its own."""
+        """Return a root launch that reads in every folder with a file, and a launch in each."""
         found = self.inventory.files(agent) + self.inventory.settings(agent)
         folders = sorted({each.folder for each in found if self.inventory.counts(each)} - {""})
         return [Launch("", tuple(folder + "/" for folder in folders)), *map(Launch, folders)]
@@ -124,7 +124,7 @@ class Project:
 
     @cached_property
     def guides(self) -> dict[str, list[Node]]:
-        """Map each folder to the files with text that instruct the whole of it, for any agent."""
+        """Map each folder to its guides that are not blank, for any known agent."""
         found: dict[str, dict[str, Node]] = {}
         for each in (each for agent in all_agents() for each in self.inventory.files(agent)):
             has_text = each.file.is_file and not each.file.content.blank
@@ -164,11 +164,10 @@ class Project:
 
     def setting_faults(self) -> Iterator[tuple[Agent, Node, Fault]]:
         for agent in self.agents:
-            # What is beyond our own parsers' limits is `unchecked-file`'s to report.
-            found = [
-                c for c in self.inventory.settings(agent) if not is_beyond_limits(c.file.content)
-            ]
-            yield from self._audit(agent, [(each, agent.settings.audit) for each in found])
+            # `unchecked-file` reports the settings that are beyond our parsers' limits.
+            found = self.inventory.settings(agent)
+            parsed = (each for each in found if not is_beyond_limits(each.file.content))
+            yield from self._audit(agent, [(each, agent.settings.audit) for each in parsed])
 
     def scope_faults(self) -> Iterator[tuple[Agent, Node, Fault]]:
         for agent in self.agents:

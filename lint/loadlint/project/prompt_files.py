@@ -1,4 +1,4 @@
-"""Files that enter some tool's prompt although no model here loads them, known by their kind."""
+"""Finds, by their paths, the files that enter a tool's prompt but that no model here loads."""
 
 import re
 from collections.abc import Iterator
@@ -11,13 +11,13 @@ from loadlint.text.paths import PROSE_ENDINGS, join, locate, name_of, parent, up
 from loadlint.text.settings import read_jsonc
 
 STRUCTURED = (".toml", ".json", ".jsonc", ".yaml", ".yml")
-# What a tool's folder or a plugin calls the folders whose files it puts into a prompt.
+# The subfolders of a tool's folder or of a plugin whose files go into a prompt.
 KINDS = (
     r"(?:commands?|(?:sub|micro)?agents?|droids|output-styles|prompts?|workflows|rules(?:-[\w-]+)?"
     r"|steering|(?:chat)?modes?|instructions|skills?|recipes|checks|guidelines|memories"
     r"|agent-memory|references?)"
 )
-# Tools that have no model here. The first few write other tools' files from sources of their own.
+# Tools that have no model here. The generators write other tools' files from their own sources.
 GENERATORS = {".rulesync", ".ruler", ".airules", ".ai-rules", ".ai-rulez", ".apm"}
 OTHER_TOOLS = {
     *".agent .agents .ai .aiassistant .amazonq .augment .codebuddy .devin .factory .goose".split(),
@@ -56,9 +56,8 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
             elif place["lone"]:
                 yield environment.look(path), False
             elif place["kind"]:
-                yield from _with_endings(
-                    environment, path, PROSE_ENDINGS + STRUCTURED if is_known else PROSE_ENDINGS
-                )
+                endings = PROSE_ENDINGS + STRUCTURED if is_known else PROSE_ENDINGS
+                yield from _with_endings(environment, path, endings)
             elif is_known and name_of(path).lower() != "readme.md":
                 yield from _with_endings(environment, path, PROSE_ENDINGS)
                 if path.endswith(STRUCTURED):
@@ -66,7 +65,7 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
 
 
 def generator_folder(environment: Environment) -> str | None:
-    """Return the sources from which some tool writes the agents' files."""
+    """Return the folder from which some tool generates the agents' files."""
     found = environment.present("", sorted(GENERATORS))
     return next((each.path for each in found if each.kind == "folder"), None)
 
@@ -126,7 +125,7 @@ def skill_pages(environment: Environment, skills: set[str]) -> Iterator[Node]:
 
 @once
 def _unescaped(content: Content) -> Content:
-    """Return JSON or TOML with its escapes spelled out, and each line in its place."""
+    """Return JSON or TOML with its escapes decoded. Every line keeps its number."""
 
     def plain(escape: re.Match[str]) -> str:
         if len(escape[1]) == 1:
@@ -143,7 +142,7 @@ def _unescaped(content: Content) -> Content:
 
 @once
 def as_prose(content: Content) -> Content:
-    """Take away the quotes around each string too, as they would pass for a quotation."""
+    """Decode the escapes and blank out the quotes, so that no string passes for a quotation."""
     if content.unreadable:
         return content
     text = _unescaped(content).text
@@ -151,9 +150,15 @@ def as_prose(content: Content) -> Content:
     return Content(text.replace('"', " ").replace("'''", "   ").encode())
 
 
+def as_sent(file: Node) -> Node:
+    """Return the file with its text as the model gets it."""
+    is_escaped = file.real.endswith(STRUCTURED[:3]) and "/." in "/" + file.path
+    return file._replace(content=as_prose(file.content)) if is_escaped else file
+
+
 @once
 def prompt_lines(content: Content) -> Content:
-    """Return settings with a mark in place of each line that holds no prompt, such as a denial."""
+    """Return settings with `#` in place of each line that holds no prompt, such as a deny rule."""
     plain = _unescaped(content)
     ranges = (
         plain.line_range(Span(*value.span())) for value in re.finditer(PROMPT_VALUE, plain.text)

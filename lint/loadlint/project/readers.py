@@ -1,4 +1,4 @@
-"""Who reads a file. Advice must suit all of them, and not only the agent that suffers."""
+"""Finds the agents that read a file. A help must suit them all, not only the one that loses."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
@@ -15,7 +15,7 @@ from loadlint.text.paths import below, depth, join, parent
 
 @cache
 def _declared() -> dict[str, dict[str, list[File]]]:
-    """Map the first part of a pattern to each agent's files that begin so."""
+    """Map the first component of a pattern to each agent's files that start with it."""
     found: dict[str, dict[str, list[File]]] = {}
     for agent in all_agents():
         for file in agent.loader.files:
@@ -27,16 +27,16 @@ def _declared() -> dict[str, dict[str, list[File]]]:
 @lru_cache(maxsize=1024)
 def _declarations(path: str) -> dict[str, File]:
     found: dict[str, File] = {}
-    for part in path.split("/"):
-        for name, files in _declared().get(part, {}).items():
+    for component in path.split("/"):
+        for name, files in _declared().get(component, {}).items():
             for file in files:
-                if _names(file.pattern.lstrip("/"), "/" + path):
+                if _matches(file.pattern.lstrip("/"), "/" + path):
                     found.setdefault(name, file)
     # `.claude/CLAUDE.md` is no CLAUDE.md for the agents that do not look into `.claude`.
     return {name: file for name, file in found.items() if "/" in file.pattern} or found
 
 
-def _names(pattern: str, path: str) -> bool:
+def _matches(pattern: str, path: str) -> bool:
     top, star, ending = pattern.partition("/*")
     if not star:
         return path.endswith("/" + pattern)
@@ -91,7 +91,7 @@ def by_most_readers(file: Node) -> tuple[int, int, str]:
 
 
 def receivers(project: Project, file: Node) -> list[Agent]:
-    """Return the checked agents that take the file up, by any route."""
+    """Return the checked agents that load the file, by any route."""
     return [agent for agent in project.agents if project.outcomes.is_loaded_by(agent, file)]
 
 
@@ -101,7 +101,7 @@ def outcomes_for(project: Project, file: Node) -> list[FileOutcome]:
 
 
 def has_room(project: Project, file: Node, size: int) -> bool:
-    """Could the file grow by `size` bytes and pass no agent's budget?"""
+    """Return True if the file can grow by `size` bytes and stay within every agent's budget."""
     runs = (run for each in outcomes_for(project, file) if each.delivery.spans for run in each.runs)
     budgets = filter(None, (run.plan.budget for run in runs))
     return all(budget.used + size <= budget.limit for budget in budgets)

@@ -35,7 +35,7 @@ class Run:
         return self.agent.skill_list(self._environment, Launch(self.launch.folder))
 
     def text_tokens(self, *times: When) -> int:
-        """Count the instruction text that arrives at some times, without the skills."""
+        """Count the instruction text that arrives at the given times, without the skills."""
         return sum(segment.tokens[when] for segment in self.plan.segments for when in times)
 
     @property
@@ -44,13 +44,13 @@ class Run:
         return self.text_tokens("start-up") + skills
 
     def starts_with_over(self, tokens: int) -> bool:
-        """A cheap upper bound spares most launches the exact count of their skills."""
+        """Return True if start-up takes more tokens. A cheap upper bound is tried first."""
         most = self.text_tokens("start-up") + self.startup_skills.most_tokens
         return most > tokens and self.startup_tokens > tokens
 
 
 class FileOutcome(NamedTuple):
-    """One fate of one file, and the runs of one agent that give it that fate."""
+    """What becomes of a file, with the runs of one agent in which that happens."""
 
     agent: Agent
     delivery: Delivery
@@ -62,19 +62,19 @@ class FileOutcome(NamedTuple):
 
 
 def segments_of(runs: Iterable[Run]) -> dict[PlanSegment, list[Run]]:
-    """Map each part to the runs that share it."""
+    """Map each segment to the runs that share it."""
     found = defaultdict(list)
     for run in runs:
-        for part in run.plan.segments:
-            found[part].append(run)
+        for segment in run.plan.segments:
+            found[segment].append(run)
     return found
 
 
 def outcomes_in(runs: Sequence[Run]) -> list[FileOutcome]:
-    """The runs are those of one agent."""
+    """Return what becomes of each file in some runs, which must all be of one agent."""
     found = defaultdict(list)
-    for part, sharing in segments_of(runs).items():
-        for delivery in dict.fromkeys(part.deliveries):
+    for segment, sharing in segments_of(runs).items():
+        for delivery in dict.fromkeys(segment.deliveries):
             found[delivery].append(sharing)
     return [
         FileOutcome(runs[0].agent, delivery, lists[0] if len(lists) == 1 else list(chain(*lists)))
@@ -83,6 +83,8 @@ def outcomes_in(runs: Sequence[Run]) -> list[FileOutcome]:
 
 
 class FileOutcomes:
+    """An index of outcomes by path, by real file and by fate."""
+
     def __init__(self, outcomes: Iterable[FileOutcome]) -> None:
         self.by_path: dict[str, list[FileOutcome]] = {}
         self._by_real: dict[tuple[str, str], list[FileOutcome]] = defaultdict(list)
@@ -94,22 +96,22 @@ class FileOutcomes:
             self._by_fate[outcome.delivery.fate].append(outcome)
 
     def at(self, file: Node) -> list[FileOutcome]:
-        """Return those under the file's own path."""
+        """Return the outcomes under the file's own path."""
         return self.by_path.get(file.path, [])
 
     def of(self, agent: Agent, file: Node) -> list[FileOutcome]:
-        """Return the agent's, under any path that leads to the file."""
+        """Return the agent's outcomes under any path that leads to the file."""
         return self._by_real.get((agent.name, file.real), [])
 
     def with_fate(self, *fates: str) -> Iterator[FileOutcome]:
         return (outcome for fate in fates for outcome in self._by_fate.get(fate, ()))
 
     def is_loaded_by(self, agent: Agent, file: Node) -> bool:
-        """Does the agent take the file up, by any route and from any launch folder?"""
+        """Return True if the agent loads the file, by any route and from any launch folder."""
         return any(outcome.delivery.fate in ARRIVING for outcome in self.of(agent, file))
 
     def losing_to(self, winner: Node) -> list[FileOutcome]:
-        """Return those of the files with text that this one keeps from loading."""
+        """Return the outcomes of the files with text that `winner` keeps from loading."""
         return self._by_winner.get(winner.path, [])
 
     @cached_property

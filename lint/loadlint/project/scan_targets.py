@@ -14,13 +14,7 @@ from loadlint.loading.environment import Environment
 from loadlint.loading.imports import included, is_crowded, reachable
 from loadlint.project.inventory import Inventory
 from loadlint.project.named_pages import NamedPages
-from loadlint.project.prompt_files import (
-    STRUCTURED,
-    as_prose,
-    prompt_files,
-    prompt_lines,
-    skill_pages,
-)
+from loadlint.project.prompt_files import as_sent, prompt_files, prompt_lines, skill_pages
 from loadlint.snapshot.node import Node, by_real
 from loadlint.text.paths import parent, upwards
 from loadlint.text.settings import is_beyond_limits
@@ -55,6 +49,8 @@ class _Found(NamedTuple):
 
 
 class ScanTargets:
+    """The files that the security rules scan, and those that they cannot read."""
+
     def __init__(self, environment: Environment, inventory: Inventory) -> None:
         self._environment, self._inventory = environment, inventory
         self._named = NamedPages(environment)
@@ -91,12 +87,10 @@ class ScanTargets:
                 files.append(file)
                 if declared.includes and declared.includes.find(file.content):
                     files += included(environment, declared.includes, file)
-            files += within(
-                misplaced.candidate.file for misplaced in inventory.misplaced_files(agent)
-            )
+            files += within(each.candidate.file for each in inventory.misplaced_files(agent))
             settings += configs
         files = list(dict.fromkeys(files + within(inventory.closed_folders())))
-        # Pages that a file names, and those that they link, as `lint split` moves links to pages.
+        # Follow the links in named pages too, because `lint split` moves links into such pages.
         pages = self._named.named_in(files)
         return _Found(files, settings, pages + self._named.linked_in(pages))
 
@@ -126,9 +120,9 @@ class ScanTargets:
 
     @cached_property
     def files(self) -> list[Node]:
-        """Each real file once. Prompts in JSON or TOML stand as the model gets them."""
+        """Each real file once. Prompts in JSON or TOML are decoded, as the model gets them."""
         files, settings, pages = self._everything
-        sent = {file.real: _as_sent(file) for file in by_real([*pages, *files])}
+        sent = {file.real: as_sent(file) for file in by_real([*pages, *files])}
         for file in by_real(settings):
             if file.real not in sent and not _gap_in(file):
                 sent[file.real] = file._replace(content=prompt_lines(file.content))
@@ -140,9 +134,7 @@ class ScanTargets:
         tree = self._environment.tree
         found = [UnreadFile(f, f.content.unreadable, True) for f in pages if f.content.unreadable]
         found += (UnreadFile(file, file.kind) for file in files + settings if file.is_out_of_sight)
-        found += (
-            UnreadFile(file, file.content.unreadable) for file in files if file.content.unreadable
-        )
+        found += (UnreadFile(file, why) for file in files if (why := file.content.unreadable))
         found += (UnreadFile(file, cause) for file in settings if (cause := _gap_in(file)))
         found += (UnreadFile(file, "crowded") for file in files if is_crowded(file.content))
         closed = (folder for folder in tree.unlisted if not tree.ignores(folder + "/"))
@@ -153,8 +145,3 @@ class ScanTargets:
 def _gap_in(settings: Node) -> str | None:
     content = settings.content
     return content.unreadable or ("settings" if is_beyond_limits(content) else None)
-
-
-def _as_sent(file: Node) -> Node:
-    is_escaped = file.real.endswith(STRUCTURED[:3]) and "/." in "/" + file.path
-    return file._replace(content=as_prose(file.content)) if is_escaped else file

@@ -19,7 +19,7 @@ from loadlint.text.phrases import folder_name
 
 
 class Place(NamedTuple):
-    """Something that stands where an agent searches for skills: a folder, if all is well."""
+    """A path at which an agent searches for skills. It should be a folder, but may not be."""
 
     folder: str  # the launch folder from which it is searched
     top: Node
@@ -27,6 +27,8 @@ class Place(NamedTuple):
 
 
 class Overfull(NamedTuple):
+    """A launch whose skill listing is over its budget."""
+
     folder: str  # of the launch
     losers: list[Skill]
     excess: Excess
@@ -58,7 +60,7 @@ def runs_with_skills(project: Project, agent: Agent) -> list[Run]:
 
 
 def skills_at(project: Project, agent: Agent, place: Place) -> list[Skill]:
-    """Return what a launch beside the place makes of it, before name clashes and the budget."""
+    """Return a place's skills as the agent reads them, before name clashes and the budget."""
     environment, declared = project.environment, agent.skills
     if place.top.kind != "folder":
         return []
@@ -71,24 +73,22 @@ def skills_of(project: Project, agent: Agent) -> list[Skill]:
 
 
 def over_budget(project: Project, agent: Agent) -> Overfull | None:
-    """Return the root if its listing passes the budget, or else the fullest launch that does."""
+    """Return the root launch if its listing is over budget, or else the fullest that is."""
     if not agent.skills.settings or not places(project, agent):
         return None
     folders = skill_folders(project, agent)
-    skill_lists = {
-        folder: agent.skill_list(project.environment, Launch(folder)) for folder in folders
-    }
-    by_size = sorted(folders, key=lambda folder: skill_lists[folder].most_tokens)
-    fullest = {skill_lists[folder].settings: folder for folder in by_size}
+    lists = {folder: agent.skill_list(project.environment, Launch(folder)) for folder in folders}
+    by_size = sorted(folders, key=lambda folder: lists[folder].most_tokens)
+    fullest = {lists[folder].settings: folder for folder in by_size}
     for folder in ("", *sorted(fullest.values())):
-        losers = [s for s in skill_lists[folder].skills if s.reason and s.reason.cause == "cut"]
-        if losers and (excess := skill_lists[folder].excess):
+        losers = [s for s in lists[folder].skills if s.reason and s.reason.cause == "cut"]
+        if losers and (excess := lists[folder].excess):
             return Overfull(folder, losers, excess)
     return None
 
 
 def met_or_missed(project: Project, run: Run) -> list[Skill]:
-    """Return what a launch meets, and then the skills on its way that it passes by."""
+    """Return the skills that a launch finds, and then those above or below it that it misses."""
     agent, launch = run.agent, run.launch
     if run.plan.failure or not agent.skills.searches:
         return []
@@ -99,9 +99,7 @@ def met_or_missed(project: Project, run: Run) -> list[Skill]:
 
 
 def _missed(project: Project, agent: Agent, launch: Launch) -> Iterator[Skill]:
-    on_read = [
-        f for search in agent.skills.searches if search.where == "read" for f in search.files
-    ]
+    on_read = [f for each in agent.skills.searches if each.where == "read" for f in each.files]
     for place in places(project, agent):
         is_below = inside(place.folder, launch.folder)
         if is_below or inside(launch.folder, place.folder):
@@ -120,7 +118,7 @@ def _missed(project: Project, agent: Agent, launch: Launch) -> Iterator[Skill]:
 
 
 def effect(skill: Skill) -> tuple[str, str]:
-    """Say what an agent does to a skill that it does not list whole: for one agent, and many."""
+    """Say what an agent does to a skill that it does not list whole, in singular and plural."""
     if not skill.listed:
         return f"does not list this {skill.kind}", f"do not list this {skill.kind}"
     rest = "a cut description" if skill.description else "no description"
@@ -129,7 +127,7 @@ def effect(skill: Skill) -> tuple[str, str]:
 
 
 def explain(project: Project, agent: Agent, skill: Skill) -> str | None:
-    """Return a sentence, unless the skill is listed whole."""
+    """Say in a sentence why the skill is not listed whole, or return None if it is."""
     if not skill.reason:
         return None
     return f"{agent.title} {effect(skill)[0]}: {cause_of(project, skill.reason)}."

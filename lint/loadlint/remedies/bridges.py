@@ -55,7 +55,7 @@ def imports(host: Node, source: Node) -> bool:
 
 
 def link_or_import(project: Project, path: str, source: Node, *, link: bool) -> tuple[str, Edit]:
-    """Return a file that brings in `source`: in words, and as an edit. `link` is a preference."""
+    """Describe a file that brings in `source`, and return its edit. `link` is a preference."""
     if project.tree.makes_links:
         link = link or not can_import(project, path, source)
     else:
@@ -71,11 +71,11 @@ def link_or_import(project: Project, path: str, source: Node, *, link: bool) -> 
 def add_bridge(project: Project, path: str, source: Node, *, link: bool) -> Remedy:
     """Add a file at `path` that links to `source` or imports it."""
     words, edit = link_or_import(project, path, source, link=link)
-    # Behind a link in another folder, words that import nothing today may bring in files.
+    # Through a link in another folder, an @path that names nothing today may name a file.
     is_moved = parent(path) != parent(source.path) and _owner_imports(path)
     if edit.link and is_moved and imported_files(project, source, parent(path)):
         return Remedy(f"write {path}, with a line that says to read {source.path}")
-    # Behind a link, the source's imports would reach an agent that has none as plain text.
+    # Through a link, an agent that has no imports would get the source's as plain text.
     is_plain = not mentions(source.content) or _owner_imports(path)
     if edit.link and not (project.tree.makes_links and is_plain):
         return Remedy(
@@ -119,7 +119,7 @@ def _word_triples(file: Node) -> set[tuple[str, str, str]]:
 
 
 def _with_line_on_top(file: Node, line: str) -> str:
-    """The front matter and the title stay first."""
+    """Return the file's text with the line added below its front matter and title."""
     text, ending = file.content.text, line_ending(file.content.text)
     start = markdown.body_start(file.content)
     if text.startswith("# ", start):
@@ -132,7 +132,7 @@ def _with_line_on_top(file: Node, line: str) -> str:
 
 
 def then_bridge(project: Project, path: str) -> str:
-    """Return what must follow a move to `path`, where another agent's file would switch it off."""
+    """Return a further step for a move to `path`, if another agent's file would switch it off."""
     for agent in project.agents:
         name = agent.main.pattern
         if agent.loader.imports and name != name_of(path) and declaration(agent, path):

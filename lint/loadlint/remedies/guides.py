@@ -33,11 +33,12 @@ from loadlint.text.phrases import and_list
 def survivor(project: Project, folder: str) -> Node | None:
     """Return the file that keeps a folder's text: the most widely read one that has any."""
     guides = sorted(project.guides.get(folder, ()), key=by_most_readers)
-    with_text = (file for file in guides if not any(_stands_for(file, other) for other in guides))
+    with_text = (file for file in guides if not any(_leads_to(file, other) for other in guides))
     return min(with_text, key=_only_imports, default=None)
 
 
-def _stands_for(file: Node, other: Node) -> bool:
+def _leads_to(file: Node, other: Node) -> bool:
+    """Return True if `file` is only a link, an import or a pointer to `other`."""
     if file.real == other.real:
         return file.real == other.path != file.path
     is_stub = other.content.size > file.content.size or not only_points_to(other.content, file)
@@ -49,7 +50,7 @@ def _only_imports(file: Node) -> bool:
 
 
 def unite(project: Project, *files: Node) -> Remedy:
-    """Let the readers of some files of one folder all get the same text."""
+    """Return a remedy that gives the same text to all readers of these files of one folder."""
     kept = survivor(project, instructed_folder(files[0].path)) or files[-1]
     others = [file for file in files if file.real != kept.real] or [files[0]]
     remedies = {file: _bridge_or_merge(project, file, kept) for file in others}
@@ -59,7 +60,7 @@ def unite(project: Project, *files: Node) -> Remedy:
         for copy in project.guides.get(instructed_folder(kept.path), ()):
             is_copy = any(are_alike(copy.content, each.content) for each in (kept, *others))
             is_needed = (is_copy and receivers(project, copy)) or any(
-                _stands_for(each, copy) for each in others
+                _leads_to(each, copy) for each in others
             )
             if is_needed and not copy.link and copy.real != kept.real:
                 remedies.setdefault(copy, merge_copy(project, copy, kept))
@@ -92,18 +93,17 @@ def unhide(project: Project, file: Node, winner: Node) -> Remedy:
 
 
 def _retire(project: Project, winner: Node, beside: Node) -> Remedy:
-    """Take away a name that few agents read, so that the widely read one wins."""
+    """Remove a name that few agents read, so that the widely read one wins."""
     folder = instructed_folder(winner.path)
     if survivor(project, folder) == winner:
         usual = join(folder, known_readers(winner.path)[0].main.pattern)
         return Remedy(f"rename {winner.path} to {usual if usual != winner.path else beside.path}")
-    return with_those_above(
-        project, winner, unite(project, winner, *([beside] if beside.is_file else []))
-    )
+    files = [winner, beside] if beside.is_file else [winner]
+    return with_those_above(project, winner, unite(project, *files))
 
 
 def with_those_above(project: Project, file: Node, remedy: Remedy) -> Remedy:
-    """Once a file is gone, one of its name in a folder above may win in its place."""
+    """Extend a remedy to the files of this name above, which may win once `file` is gone."""
     folder = instructed_folder(file.path)
     for up in upwards(folder)[1:] if not bridges.owners(file.path) else ():
         above = project.look(join(up, below(file.path, folder)))
@@ -147,11 +147,8 @@ def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
 
     spare_name, kept_name = name_of(spare.path), name_of(kept.path)
     guides = [kept, *project.guides.get(instructed_folder(spare.path), ())]
-    if (
-        spare.content.blank
-        or spare.content is kept.content
-        or any(_stands_for(spare, other) for other in guides)
-    ):
+    adds_nothing = spare.content.blank or spare.content is kept.content
+    if adds_nothing or any(_leads_to(spare, other) for other in guides):
         return Remedy(last(spare.path), last(f"each {spare_name}"))
     ours, theirs = ({line for _, line in prose_lines(each.content)} for each in (spare, kept))
     growth = sum(len(line.encode()) + 1 for line in ours - theirs)
@@ -177,7 +174,7 @@ def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
 
 
 def merge_copy(project: Project, copy: Node, kept: Node) -> Remedy:
-    """Each agent has its own keys for a rule's scope, and one file can hold them all."""
+    """Merge a near-copy with its front matter, since one file can hold every agent's keys."""
     keys = " and the front matter keys" if markdown.front_matter(copy.content) else ""
     return merge(project, copy, kept, f"the lines worth keeping{keys}")
 
@@ -191,10 +188,10 @@ def can_unite(project: Project, one: Node, other: Node) -> bool:
 def _is_needed(project: Project, spare: Node, kept: Node) -> bool:
     """Return True if a link or an import leads to the file, or if some agent needs its name."""
     met = outcomes_for(project, spare)
-    # An agent may look for its own name in more places than for any but its main file.
+    # An agent may search more places for its own name than for others, except its main file.
     own = (a for a in project.agents if (file := declaration(a, spare.path)) and file.own)
     guides = project.guides.get(instructed_folder(spare.path), ())
-    is_named = any(_stands_for(other, spare) for other in guides)
+    is_named = any(_leads_to(other, spare) for other in guides)
     if is_named or any(agent not in bridges.owners(kept.path) for agent in own):
         return True
     return any(each.delivery.importer or each.delivery.file != spare for each in met) or any(

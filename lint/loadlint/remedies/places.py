@@ -8,7 +8,7 @@ from loadlint.text.paths import name_of, parent, relative
 
 
 def move(file: Node, right: str, for_many: str = "") -> Remedy:
-    """`--fix` only renames, since a move to another folder may change what the file applies to."""
+    """Move or rename a file. `--fix` only renames, as a move may change what the file covers."""
     if parent(right) != parent(file.path):
         return Remedy(f"move it to {right}", for_many)
     fix = Fix(f"rename {file.path} to {right}", (Edit(right, moved_from=file.path),))

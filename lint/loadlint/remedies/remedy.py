@@ -17,7 +17,7 @@ class Fix(NamedTuple):
 
 
 class Remedy(NamedTuple):
-    """One action, in words for a person."""
+    """An action that ends a loss, in words for a person."""
 
     action: str
     action_for_many: str = ""  # without its paths, for an entry that folds several findings
@@ -32,6 +32,6 @@ class Remedy(NamedTuple):
         return self._replace(action=self.action_for_many or self.action).help
 
     def then(self, other: "Remedy") -> "Remedy":
-        """Return both actions as one, which a person carries out."""
+        """Join two actions. The result has no fix, so a person must carry it out."""
         many = (each.action_for_many or each.action for each in (self, other))
         return Remedy(f"{self.action}; then {other.action}", "; then ".join(many))

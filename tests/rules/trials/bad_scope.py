@@ -18,7 +18,7 @@ TRIALS = [
     Trial("write `src/**`", copilot("applyTo: src/**"), copilot("applyTo: src")),
     Trial("use braces", claude('paths: "*.{ts,js}"'), claude('paths: "*.@(ts|js)"')),
     Trial("put a comma", claude('paths: "*.ts, src/*"'), claude('paths: "*.ts src/*"')),
-    Trial("unless such files are to come", claude("paths: src/**"), claude("paths: lib/**")),
+    Trial("unless you will add such files", claude("paths: src/**"), claude("paths: lib/**")),
     Trial(
         "write `**/*.ts`, and likewise for each ending such as `*.js`",
         cursor("globs: **/*.ts,**/*.js"),

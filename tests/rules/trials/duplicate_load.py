@@ -26,7 +26,7 @@ TRIALS = [
         using("copilot") | {"AGENTS.md": SHARED, COPILOT: SERVICE + "@../AGENTS.md\n"},
     ),
     Trial(
-        "with words on when to read",
+        "with a sentence that says when to read",
         {"CLAUDE.md": f"Read {RULE} first.\n" + SERVICE},
         using("claude", "copilot") | {RULE: SHARED, "CLAUDE.md": f"@{RULE}\n" + SERVICE},
         moves=True,
