@@ -3,7 +3,7 @@
 import pytest
 
 from loadlint.agents import all_agents
-from loadlint.fix import preview as safety
+from loadlint.fix import preview
 from loadlint.loading.environment import Environment
 from loadlint.project.runs import segments_of
 from loadlint.text import patterns
@@ -67,7 +67,7 @@ def test_refused_fixes_do_not_each_cost_a_trial(repo, monkeypatch):
     repo.stage(
         {"CLAUDE.md": RULES, **{f"p{n}/.claude/rules/r.mdc": rule.format(n) for n in range(30)}}
     )
-    trials, build = [], safety.Trial.__init__
-    monkeypatch.setattr(safety.Trial, "__init__", lambda *given: trials.append(1) or build(*given))
+    trials, build = [], preview.Preview.__init__
+    monkeypatch.setattr(preview.Preview, "__init__", lambda *given: trials.append(1) or build(*given))
     assert repo.lint("--diff").err.count("not fixed") == 30
     assert len(trials) <= 5
