@@ -235,7 +235,7 @@ def test_a_named_section_moves_even_if_it_is_not_enough(repo):
         (["--section", "Deploy"], "Deploys"),
         (["--section", "Shop"], "cannot leave AGENTS.md"),
         (["README.md"], "no checked agent has instructions in README.md"),
-        (["--rev", "HEAD", "--write"], "only its plan goes with --rev"),
+        (["--rev", "HEAD", "--write"], "--rev cannot go with --write"),
     ],
 )
 def test_bad_requests_are_named(repo, args, words):

@@ -48,7 +48,7 @@ def test_prose_is_copied_and_other_imports_are_named(repo, machine):
     text = "".join(f"@{path}\n" for path in [*prose, "package.json"])
     done = repo.write(prose | {"CLAUDE.md": text, "package.json": "{}"}).lint("verify")
     assert machine.seen["files"] == prose | {"CLAUDE.md": text}
-    assert "not compared, since it or its setting was not copied: package.json" in done.out
+    assert "or the setting that names it was not copied: package.json" in done.out
 
 
 def test_links_lead_straight_to_a_copied_file(repo):

@@ -47,7 +47,7 @@ def add_flags(parser: Parser) -> None:
         help="with --since: the base's config judges the security rules",
     )
     add("--fail-on", choices=["error", "warning", "never"], help="default: error")
-    add("--verbose", action="store_true", help="show notes too, and fold nothing")
+    add("--verbose", action="store_true", help="show notes too, and each finding in full")
     fixing = parser.add_mutually_exclusive_group()
     fixing.add_argument(
         "--fix", action="store_true", help="apply the safe fixes to the work tree; never stages"

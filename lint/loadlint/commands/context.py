@@ -19,7 +19,7 @@ examples:
   lint context api                       each agent, launched in api/
   lint context --touch api/routes.py     after the agent has read that file
   lint context --user                    with your own files and settings
-  lint context --agent codex --print     the very text that Codex receives
+  lint context --agent codex --print     the exact text that Codex receives
 """
 
 
@@ -38,7 +38,7 @@ def add_launch_flags(parser: Parser) -> None:
     home.add_argument(
         "--home", metavar="DIR", help="add the files and settings of this home folder"
     )
-    home.add_argument("--user", action="store_true", help="add those of your own home")
+    home.add_argument("--user", action="store_true", help="like --home, with your own home folder")
 
 
 def run(options: Namespace) -> int:

@@ -18,7 +18,7 @@ COMMANDS = {
     "compare": "show what a change does to each agent",
     "split": "end a cut by moving sections to linked pages",
     "verify": "run your installed agents against a mock model, and compare",
-    "lsp": "serve an editor",
+    "lsp": "run the language server for an editor",
     "explain": "show a rule's page, or list the rules",
     "init": "write .loadlint.yaml and add the commit hook",
 }

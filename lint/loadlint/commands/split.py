@@ -39,12 +39,14 @@ def add_flags(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     if options.rev and (options.write or options.diff):
-        raise LoadlintError("a split edits the work tree, so only its plan goes with --rev")
+        raise LoadlintError(
+            "a split edits the work tree, so --rev cannot go with --write or --diff"
+        )
     with open_source(next(iter(options.paths), "."), options.source, options.rev) as source:
         project = open_project(source, options.agent, options.config)
         split = plan_split(project, all_rules(), _files(source, project, options), options.section)
         if not split.edits and not split.remaining and not split.refused:
-            output.say(f"nothing to split: no limit is passed in {source.title}")
+            output.say(f"nothing to split: no limit is exceeded in {source.title}")
             return 0
         if (options.write or options.diff) and (reasons := _obstacles(source, split)):
             for reason in reasons:

@@ -53,7 +53,8 @@ def _notes(agent: Agent, verdict: Verdict) -> Iterator[str]:
     if (more := len(verdict.differences) - MOST_FILES) > 0:
         yield f"and {count(more, 'more difference')}"
     if verdict.left_out:
-        yield f"not compared, since it or its setting was not copied: {and_list(verdict.left_out)}"
+        files = and_list(verdict.left_out)
+        yield f"not compared, since the file or the setting that names it was not copied: {files}"
     if verdict.older_loader:
         yield (
             f"`lint check` assumes another version; set {agent.name}.version to "
@@ -62,4 +63,4 @@ def _notes(agent: Agent, verdict: Verdict) -> Iterator[str]:
     if verdict.differences and verdict.case:
         yield "please report this case; it holds your paths, and markers in place of your text:"
     elif verdict.differences:
-        yield "there is no case to report, since with markers in place of your text the two agree"
+        yield "there is no case to report, since the difference ends when markers replace your text"

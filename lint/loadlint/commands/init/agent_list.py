@@ -42,7 +42,7 @@ def choose(today: Sequence[Report], given: Sequence[str]) -> dict[str, str]:
     errors = (error for report in today for error in _errors(report))
     hurt = {name for each in errors if shown.keys().isdisjoint(each.agents) for name in each.agents}
     kept = {name: "assumed, and it has an error today" for name in assumed if name in hurt}
-    return shown | kept or dict.fromkeys(assumed, "assumed, since no agent shows")
+    return shown | kept or dict.fromkeys(assumed, "assumed, since there is no sign of any agent")
 
 
 def add(

@@ -85,7 +85,7 @@ def _findings_table(findings: Iterable[Finding]) -> Iterator[str]:
     for f in findings:
         message = "; ".join(filter(None, [f.message, f.problem.label]))
         rows.append([f.severity, f.rule, f"{f.path}:{f.line}", message, f.help])
-    return _table(["Severity", "Rule", "Place", "Finding", "Way out"], rows)
+    return _table(["Severity", "Rule", "Place", "Finding", "Help"], rows)
 
 
 def _map(view: overview.Overview) -> Iterator[str]:

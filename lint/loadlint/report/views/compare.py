@@ -152,8 +152,10 @@ def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[_I
         "gains": [_describe(new) for new, old in edits if not old],
         "edits": [_describe(new, replacing=old) for new, old in edits if old],
         "drops": list(map(_describe, dropped.values())),
-        "twice": [f"{_describe(passage)}: it has come already" for passage in difference.doubled],
-        "once": [f"{_describe(passage)}: it came twice" for passage in undoubled],
+        "twice": [
+            f"{_describe(passage)}: the agent has it already" for passage in difference.doubled
+        ],
+        "once": [f"{_describe(passage)}: it used to come twice" for passage in undoubled],
     }
     skill_lines = _skill_lines(skills)
     for label, texts in kinds.items():
@@ -193,7 +195,7 @@ def _describe(passage: Passage, replacing: Passage | None = None) -> str:
     if about:
         words.append(f" ({about})")
     if passage.in_part:
-        words.append(", less some words")
+        words.append(", with some words left out")
     if replacing and len(replacing.numbers) != len(passage.numbers):
         words.append(f", in place of {count(len(replacing.numbers), 'line')}")
     if passage.reason:
