@@ -81,7 +81,7 @@ def _sharing(project: Project, gaps: list[Unshared]) -> Remedy:
     if fault := next((gap.first for gap in gaps if gap.first), None):
         return Remedy(f"{fault.help}; then {remedy.help}")
     if not project.tree.makes_links:
-        return Remedy(remedy.action.replace("link", "copy", 1))
+        return Remedy(f"copy its folder into {' and '.join(parent(each) + '/' for each in links)}")
     return remedy
 
 

@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from loadlint.loading.agent import Agent
-from loadlint.losses.copies import Copy, copies
+from loadlint.losses.copies import Copy, are_alike, copies
 from loadlint.losses.skills import skill_twins
 from loadlint.project.project import Project, names
 from loadlint.project.readers import instructed_folder, receivers
@@ -58,7 +58,9 @@ def _remedy(project: Project, copy: Node, source: Node) -> Remedy:
     if can_unite(project, copy, source):
         return unite(project, copy, source)
     kept = survivor(project, instructed_folder(source.path))
-    return merge_copy(project, copy, kept if kept and can_unite(project, kept, source) else source)
+    # Where the source is itself a copy of the folder's guide, it may not stay.
+    is_copy = kept and can_unite(project, kept, source) and are_alike(kept.content, source.content)
+    return merge_copy(project, copy, kept if kept and is_copy else source)
 
 
 def _folders(skills: Copy) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from loadlint.losses.repeated import repeats
 from loadlint.losses.shadowed import only_points_to
 from loadlint.project.mentions import imported_files
 from loadlint.project.project import Project, agents_of, names
-from loadlint.project.readers import by_most_readers, receivers
+from loadlint.project.readers import by_most_readers, counterpart, receivers
 from loadlint.project.runs import FileOutcome
 from loadlint.remedies.bridges import link_or_import
 from loadlint.remedies.guides import can_unite, unite
@@ -49,7 +49,7 @@ def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
         sentence = f"a sentence that says when to read {imported.file.path}"
         return f"replace the import in {host.path} with {sentence}"
     kept, spare = earlier.file, again.file
-    if can_unite(project, kept, spare):
+    if counterpart(project, spare, kept) == kept:
         kept, spare = sorted((kept, spare), key=by_most_readers)
     if imported_files(project, spare, parent(spare.path)):
         return f"take the repeated lines out of {spare.path}, and keep its imports"

@@ -11,5 +11,5 @@ SEVERITY = "warning"
 def check(project: Project) -> Iterator[Problem]:
     yield from dropped(project, "setting")
     for agent, file, fault in project.setting_faults():
-        if project.tree.is_tracked(file.path) or not project.tree.ignores(file.path):
+        if not project.tree.keeps_out(file.path):
             yield as_problem(agent, file, fault)

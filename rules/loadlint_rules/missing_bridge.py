@@ -35,7 +35,7 @@ def check(project: Project) -> Iterator[Problem]:
         if flattened_target(project, bridge) or bridge.content.unreadable:
             continue
         # Where the name is git-ignored, each person makes their own bridge.
-        if project.tree.ignores(bridge.path) and not project.tree.is_tracked(bridge.path):
+        if project.tree.keeps_out(bridge.path):
             continue
         # `drifted-copy` reports a near-copy, whose text an import would only double.
         near_copies = twins().get(file.real, ())

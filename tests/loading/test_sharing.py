@@ -68,6 +68,8 @@ def test_refused_fixes_do_not_each_cost_a_trial(repo, monkeypatch):
         {"CLAUDE.md": RULES, **{f"p{n}/.claude/rules/r.mdc": rule.format(n) for n in range(30)}}
     )
     trials, build = [], preview.Preview.__init__
-    monkeypatch.setattr(preview.Preview, "__init__", lambda *given: trials.append(1) or build(*given))
+    monkeypatch.setattr(
+        preview.Preview, "__init__", lambda *given: trials.append(1) or build(*given)
+    )
     assert repo.lint("--diff").err.count("not fixed") == 30
     assert len(trials) <= 5

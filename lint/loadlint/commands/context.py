@@ -8,7 +8,7 @@ from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
 from loadlint.loading.plan import Launch
 from loadlint.project.project import Project
-from loadlint.report.findings import json
+from loadlint.report.views import json
 from loadlint.report.views.context import render_contexts
 from loadlint.snapshot.home import Home
 from loadlint.views.context import describe_all

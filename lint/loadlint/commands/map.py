@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
-from loadlint.report.findings import json
+from loadlint.report.views import json
 from loadlint.report.views.map import render_overview
 from loadlint.views import map as overview
 from loadlint.workspace import open_project, open_source

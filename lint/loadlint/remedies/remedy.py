@@ -5,6 +5,7 @@ from typing import NamedTuple
 from loadlint.snapshot.node import Edit
 
 FIX = "run `lint --fix` to"
+THEN = "; then "
 WITH_LINKS = "clone again with `git clone -c core.symlinks=true`"
 
 
@@ -34,4 +35,10 @@ class Remedy(NamedTuple):
     def then(self, other: "Remedy") -> "Remedy":
         """Join two actions. The result has no fix, so a person must carry it out."""
         many = (each.action_for_many or each.action for each in (self, other))
-        return Remedy(f"{self.action}; then {other.action}", "; then ".join(many))
+        return Remedy(_in_turn(self.action, other.action), _in_turn(*many))
+
+
+def _in_turn(*actions: str) -> str:
+    """A step that several of the actions end with is done once, at its last place."""
+    steps = THEN.join(actions).split(THEN)
+    return THEN.join(reversed(dict.fromkeys(reversed(steps))))

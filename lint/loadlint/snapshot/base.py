@@ -163,6 +163,10 @@ class Snapshot(ABC):
             found[name_of(path).lower()].append(path)
         return dict(found)
 
+    def keeps_out(self, path: str) -> bool:
+        """Return True if git ignores the path and does not track it."""
+        return self.ignores(path) and not self.is_tracked(path)
+
     @cached_property
     def ignores(self) -> Callable[[str], bool]:
         """A test of a path against this tree's .gitignore files. A final slash marks a folder."""

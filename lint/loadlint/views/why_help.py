@@ -38,7 +38,7 @@ BY_CAUSE = {
 
 def help_for(query: WhyQuery, *, may_move: bool = True) -> str | None:
     """Return the help, if any. `may_move` allows one that starts the agent in another folder."""
-    reason, file, folder = query.obstacle
+    reason, file, folder, _ = query.obstacle
     show = query.project.environment.show
     if query.file.is_file and not query.text.strip():
         return f"write some text in {show(query.file.path)}, which has none"
@@ -111,7 +111,7 @@ def _best_way_in(query: WhyQuery) -> str | None:
 def _ways_in(query: WhyQuery) -> Iterator[tuple[Remedy, str]]:
     """Yield each remedy with the path at which the text would then stand."""
     project, file, hosts = query.project, query.file, _hosts(query)
-    is_ignored = project.tree.ignores(file.path) and not project.tree.is_tracked(file.path)
+    is_ignored = project.tree.keeps_out(file.path)
     if os.path.isabs(file.path) or has_role(file.path, "personal", "override") or is_ignored:
         return  # one person's text stays out of the team's files
     for host in hosts:

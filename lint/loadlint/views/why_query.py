@@ -33,6 +33,7 @@ class Obstacle(NamedTuple):
     reason: Reason
     file: Node  # the file that was asked about, or the one that would import it
     folder: str | None = None  # a launch there would meet the file
+    is_never_met: bool = False  # the agent's model knows of no launch that meets the file
 
 
 class WhyQuery:
@@ -101,7 +102,7 @@ class WhyQuery:
     def gap_in_model(self) -> str | None:
         """Say why loadlint cannot tell whether the agent reads a file that its model never met."""
         environment, agent, path = self.project.environment, self.agent, self.file.path
-        if self.met(self.file) or self.obstacle.reason.detail != self._never_read():
+        if self.met(self.file) or not self.obstacle.is_never_met:
             return None
         above = instructed_folder(path[1:])
         is_above = os.path.isabs(path) and inside(environment.absolute("")[1:], above)
@@ -128,7 +129,7 @@ class WhyQuery:
         for misplaced in self.project.inventory.misplaced_files(self.agent):
             if misplaced.candidate.file.real == self.file.real:
                 return Obstacle(Reason("place", f"it {misplaced.reason}"), self.file)
-        return Obstacle(Reason("place", self._never_read()), self.file)
+        return Obstacle(Reason("place", self._never_read()), self.file, is_never_met=True)
 
     def _importers_and_itself(self) -> Iterator[Node]:
         """Yield the file, then one that would import it, and so on up to one of the agent's own."""

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Finding
 from loadlint.checker.registry import Rule
-from loadlint.fix import preview as safety
-from loadlint.fix.preview import Harm, Preview
+from loadlint.fix.preview import Harm, Preview, changes, gain, loss, new_findings
 from loadlint.fix.split.needs import RULES, PassedLimit, excesses
 from loadlint.fix.split.outline import Stretch
 from loadlint.fix.split.pages import Namer
@@ -117,15 +116,15 @@ class _Planner:
     def _harms(self, after: Preview, files: list[Shortened]) -> Iterator[Harm]:
         """Yield the harms of a split. Moved lines and a cut that only shifts do not count."""
         pages = {page.path for each in files for page in each.pages}
-        for change in safety.changes(self._before, after):
+        for change in changes(self._before, after):
             agent, difference = change.agent, change.difference
             for passage in difference.lost:
                 if passage.reason and passage.reason.cause != "cut":
-                    yield safety.loss(agent, passage)
+                    yield loss(agent, passage)
             for passage in difference.gained:
                 if passage.file.real in pages:
-                    yield safety.gain(after, agent, passage)
-        yield from safety.new_findings(self._before, after, excused=RULES)
+                    yield gain(after, agent, passage)
+        yield from new_findings(self._before, after, excused=RULES)
 
 
 def _edits(files: Sequence[Shortened]) -> tuple[Edit, ...]:
