@@ -38,7 +38,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _remedy(project: Project, earlier: Delivery, again: Delivery) -> str:
-    """Take away the route that no other agent needs."""
+    """Say which import or copy to remove, so that no other agent loses the text."""
     imported, direct = (again, earlier) if again.importer else (earlier, again)
     if host := imported.importer:
         importing = (each for each in project.outcomes.at(imported.file) if each.delivery.importer)
@@ -67,6 +67,6 @@ def _gets_directly(project: Project, importing: FileOutcome, file: Node) -> bool
 
 
 def _is_bridge(project: Project, file: Node) -> bool:
-    """Return True if the file only imports another. Bridges look alike, but are no repeats."""
+    """Return True if the file only imports another. Two such files are no duplicates."""
     targets = imported_files(project, file, parent(file.path))
     return any(only_points_to(file.content, target) for target in targets)

@@ -7,7 +7,7 @@ from loadlint.rule import Problem
 from loadlint.text.content import SIZE_LIMIT
 from loadlint_rules._scan.scan import begin_scan, scanned
 
-SUMMARY = "Text that may enter a prompt could not be read, so nothing is known about it"
+SUMMARY = "loadlint could not fully check a file or folder that an agent may load"
 SEVERITY = "error"
 GUARDED = True
 PREPARE = begin_scan

@@ -254,9 +254,12 @@ def test_what_is_not_modelled_is_unknown(repo, agent, path):
     assert "\n  unknown  " in repo.lint("why", path, "--agent", agent).out
 
 
-def test_another_tools_command_is_a_plain_no(repo):
-    repo.write({".cursor/commands/deploy.md": SKILL})
-    assert ask(repo, "codex", ".cursor/commands/deploy.md")["arrives"] is False
+@pytest.mark.parametrize(
+    ("agent", "path"),
+    [("codex", ".cursor/commands/deploy.md"), ("copilot", ".github/deploy.instructions.md")],
+)
+def test_what_is_modelled_is_a_plain_no(repo, agent, path):
+    assert ask(repo.write({path: SKILL}), agent, path)["arrives"] is False
 
 
 def test_a_skill_body_waits_for_its_use(repo):

@@ -1,4 +1,4 @@
-"""Read a step's variables, and write its outputs and annotations."""
+"""Talk to the GitHub Actions runner: read its variables, and write outputs and annotations."""
 
 import os
 import sys

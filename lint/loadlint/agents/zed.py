@@ -1,4 +1,4 @@
-"""Zed's own agent, from its documentation alone. See docs/agents/zed.md."""
+"""What Zed's built-in agent loads, from its documentation alone. See docs/agents/zed.md."""
 
 from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.environment import Environment

@@ -48,11 +48,11 @@ def run(options: Namespace) -> int:
         home = Home(options.home) if options.home or options.user else None
         project = open_project(source, options.agent, options.config, home)
         launch = launch_for(source, options.folder, options.touch)
-        (_print if options.print else _describe)(project, launch, options)
+        (_write_prompt if options.print else _write_report)(project, launch, options)
     return 0
 
 
-def _print(project: Project, launch: Launch, options: Namespace) -> None:
+def _write_prompt(project: Project, launch: Launch, options: Namespace) -> None:
     if len(project.chosen or ()) != 1 or options.format != "text":
         raise LoadlintError("--print needs exactly one --agent, and no --format")
     agent = project.agents[0]
@@ -65,7 +65,7 @@ def _print(project: Project, launch: Launch, options: Namespace) -> None:
     output.write_verbatim(prompt if prompt.endswith("\n") or not prompt else prompt + "\n")
 
 
-def _describe(project: Project, launch: Launch, options: Namespace) -> None:
+def _write_report(project: Project, launch: Launch, options: Namespace) -> None:
     shown = describe_all(project, launch)
     if options.format == "json":
         output.write(json.render_contexts(shown))

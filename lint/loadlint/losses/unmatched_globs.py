@@ -40,7 +40,7 @@ class UnmatchedGlob(NamedTuple):
     beside: Sequence[str]  # all of the rule's globs
 
 
-class _OutOfWorkError(Exception):
+class _TooCostlyError(Exception):
     """Raised to give up on a glob, which keeps the cost linear in the files and the globs."""
 
 
@@ -93,14 +93,17 @@ class _Search:
         return found
 
     def verdict(self, scope: Scope, base: str, glob: str) -> tuple[bool, Variant | None]:
-        """Say whether the glob matches nothing, and which variant would match."""
+        """Say whether the glob matches nothing, and which variant would match.
+
+        A glob that costs too much to try counts as one that matches.
+        """
         self._work -= 100 * self.TEST_COST  # each glob adds to the allowance
 
         def matching(written: str, paths: Iterable[str]) -> Iterator[str]:
-            return filter(self._test(scope, base, written), paths)
+            return filter(self._make_matcher(scope, base, written), paths)
 
         try:
-            tried, kept = tee(self._suspects(base, glob))
+            tried, kept = tee(self._paths_with_literals(base, glob))
             if any(matching(glob, tried)):
                 return False, None
             ending = WILD.split(glob)[-1]
@@ -109,11 +112,11 @@ class _Search:
                 if written != glob and any(matching(written, suspects[:MOST_TRIED])):
                     files = list(islice(matching(written, suspects), MOST_COUNTED))
                     return True, Variant(written, why, files)
-        except _OutOfWorkError:
+        except _TooCostlyError:
             return False, None
         return True, None
 
-    def _test(self, scope: Scope, base: str, glob: str) -> Callable[[str], bool]:
+    def _make_matcher(self, scope: Scope, base: str, glob: str) -> Callable[[str], bool]:
         matches = scope.matcher([glob])
 
         def test(path: str) -> bool:
@@ -124,22 +127,22 @@ class _Search:
 
     def _spend(self, work: int) -> None:
         if self._work > 15 * len(self._paths) + 100_000:
-            raise _OutOfWorkError
+            raise _TooCostlyError
         self._work += work
 
-    def _suspects(self, base: str, glob: str) -> Iterator[str]:
+    def _paths_with_literals(self, base: str, glob: str) -> Iterator[str]:
         """Yield the paths that hold the glob's plain text, in any case and at any depth."""
         seen = set()
-        for spelling in _spellings(glob):
-            pieces = _pieces(spelling.lower())
-            for path in self._pool(base, spelling):
+        for spelling in _expand_braces(glob):
+            pieces = _literal_parts(spelling.lower())
+            for path in self._paths_to_try(base, spelling):
                 self._spend(1)
                 if all(map(path.lower().__contains__, pieces)) and path not in seen:
                     seen.add(path)
                     if inside(path, base):
                         yield path
 
-    def _pool(self, base: str, glob: str) -> Iterator[str]:
+    def _paths_to_try(self, base: str, glob: str) -> Iterator[str]:
         """Yield the paths to try: first those with the glob's prefix, which need no index."""
         paths, start = self._paths, f"{base}/{WILD.split(glob)[0]}".lstrip("/")
         first, last = bisect_left(paths, start), bisect_left(paths, start + "\U0010ffff")
@@ -151,7 +154,7 @@ class _Search:
         yield from min((self._by_word.get(word, []) for word in words), key=len, default=paths)
 
 
-def _spellings(glob: str) -> Sequence[str]:
+def _expand_braces(glob: str) -> Sequence[str]:
     """Expand plain braces, if that gives few globs."""
     parts = re.split(r"\{([^{}]*,[^{}]*)\}", glob)
     options = [part.split(",") if n % 2 else [part] for n, part in enumerate(parts)]
@@ -159,7 +162,7 @@ def _spellings(glob: str) -> Sequence[str]:
     return found if len(found) <= MOST_SPELLINGS else [glob]
 
 
-def _pieces(glob: str) -> list[str]:
+def _literal_parts(glob: str) -> list[str]:
     pieces = (piece.removeprefix("./").strip("/") for piece in WILD.split(glob))
     return [piece for piece in pieces if piece]
 
@@ -177,7 +180,7 @@ def _variants(glob: str, base: str, sample: str) -> Iterator[tuple[str, str]]:
         yield bare, "a glob has forward slashes, and none at its start"
     if base and inside(bare, base):
         yield below(bare, base), f"it is relative to {base}/"
-    yield _in_the_case_of(sample, bare), "the letter case differs"
+    yield _copy_letter_case(sample, bare), "the letter case differs"
     if re.fullmatch(r"\.\w+", bare):
         yield f"**/*{bare}", "it names a file, not an ending"
     if re.match(r"\*\*[^*/]", name):
@@ -191,8 +194,8 @@ def _variants(glob: str, base: str, sample: str) -> Iterator[tuple[str, str]]:
         yield f"**/{bare}", f"it is relative to {top}" if folder else f"it covers {top} only"
 
 
-def _in_the_case_of(path: str, glob: str) -> str:
-    for piece in _pieces(glob):
+def _copy_letter_case(path: str, glob: str) -> str:
+    for piece in _literal_parts(glob):
         if piece not in path and (found := re.search(re.escape(piece), path, re.IGNORECASE)):
             glob = glob.replace(piece, found[0])
     return glob

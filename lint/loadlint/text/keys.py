@@ -1,4 +1,4 @@
-"""The keys of YAML front matter. The usual forms are read here, since the library is slow."""
+"""Parse YAML front matter: the usual forms here, for speed, and the rest with ruamel.yaml."""
 
 import re
 from collections import Counter
@@ -26,6 +26,8 @@ CONSTANTS = {
 
 
 class Keys(NamedTuple):
+    """Parsed front matter: its keys and values, any error, and any duplicate keys."""
+
     table: dict[Any, Any]  # of a repeated key, the last value; empty after an error
     error: str = ""
     faulty: str = ""  # the key under which the error lies, if any
@@ -45,7 +47,7 @@ def entries(text: str) -> list[tuple[str, str]]:
 
 
 def without_tags(text: str) -> str:
-    """Remove tags, as in `description: !urgent Fix it`, which some parsers pass over."""
+    """Remove YAML tags such as `!urgent` from the start of values, as some parsers do."""
     return re.sub(rf"(?m)^({KEY}: +)!\w+ ", r"\1", text)
 
 
@@ -55,7 +57,7 @@ def parse_keys(text: str) -> Keys:
     if len(text) > SETTINGS_LIMIT:
         return Keys({}, TOO_LONG)
     written = entries(text)
-    repeated = _repeated(written)
+    repeated = _duplicate_keys(written)
     table, unusual = {}, []
     for key, source in written:
         try:
@@ -80,12 +82,12 @@ def parse_keys(text: str) -> Keys:
 
 
 def with_repair(text: str, repair: Callable[[str], str], parse: Parser = parse_keys) -> Keys:
-    """Parse, and after an error repair the usual slips and parse again, as most agents do."""
+    """Parse the text. After a syntax error, apply the caller's repair and parse again."""
     keys = parse(text)
     return parse(repair(text)) if keys.error and keys.error != TOO_LONG else keys
 
 
-def _repeated(written: list[tuple[str, str]]) -> list[str]:
+def _duplicate_keys(written: list[tuple[str, str]]) -> list[str]:
     return [key for key, times in Counter(key for key, _ in written).items() if times > 1]
 
 
@@ -109,7 +111,7 @@ def _value(source: str, repeated: list[str], depth: int = 0) -> Any:
         return _block(first, rows)
     if not first and re.match(ENTRY, rows[0]):
         inner = entries("\n".join(rows))
-        repeated += _repeated(inner)
+        repeated += _duplicate_keys(inner)
         return {_scalar(key): _value(value, repeated, depth + 1) for key, value in inner}
     words = [row.strip(" ") for row in ([first, *rows] if first else rows)]
     if not all(re.fullmatch(WORDS, row) for row in words):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from loadlint.loading.agent import Agent
@@ -115,8 +116,16 @@ class WhyQuery:
             return "loadlint has no model of this file in the home" if is_at_home else None
         if any(environment.present(up, [f".{agent.name}-plugin"]) for up in upwards(parent(path))):
             return "loadlint has no model of its plugins"
-        is_its_own = not agent.own_folders.isdisjoint(path.split("/"))
-        return "loadlint has no model of this kind of file" if is_its_own else None
+        # The model is whole for the folders that it searches, and for single files.
+        folders = {
+            "/".join(pair)
+            for pair in pairwise(path.split("/")[:-1])
+            if pair[0] in agent.own_folders
+        }
+        searched = {
+            each.pattern.partition("/*")[0] for each in (*agent.loader.files, *agent.skills.files)
+        }
+        return "loadlint has no model of this kind of file" if folders - searched else None
 
     @cached_property
     def obstacle(self) -> Obstacle:

@@ -1,4 +1,4 @@
-"""The skills that OpenCode lists."""
+"""Where OpenCode finds skills, and which of them it offers to its model."""
 
 import re
 
@@ -15,7 +15,7 @@ AT_HOME = skills_in(".config/opencode/skills", ".config/opencode/skill", *BORROW
 
 
 def _repair(text: str) -> str:
-    """After a parse error, OpenCode makes a block of each unquoted value that holds a colon."""
+    """Rewrite unquoted values with a colon as YAML blocks, as OpenCode does after an error."""
     return re.sub(r"""(?m)^([A-Za-z_]\w*):[ \t]*+(?!["'])(?=.*:)""", r"\1: |-\n  ", text)
 
 

@@ -67,7 +67,7 @@ def _context(context: Context, style: Style) -> Iterator[str]:
 
 
 def _skills(context: Context, style: Style) -> Iterator[str]:
-    """Yield the lines on skills. Those with the same fate are grouped, as there may be hundreds."""
+    """Yield the lines on skills, grouped by whether they are listed and why not."""
     if not context.skills:
         return
     kinds = Counter(skill.kind for skill in context.skills if skill.listed)
@@ -92,17 +92,17 @@ def _file(file: FileView, style: Style) -> Iterator[str]:
     fate = LABELS.get(file.fate, file.fate)
     label = "  " + style.paint(f"{fate:<9}", COLOURS.get(file.fate, "dim"))
     path = file.path if file.real_path == file.path else f"{file.path} -> {file.real_path}"
-    *head, last = fold(printable(path), COLUMNS - 12)
+    *head, last = hard_wrap(printable(path), COLUMNS - 12)
     if width(last) > PATH_WIDTH:
         head, last = [*head, last], ""
     sizes = f"{file.bytes:>9,} B {f'~{file.tokens:,}':>7} tok"
     for number, line in enumerate([*head, f"{pad(last, PATH_WIDTH)}{sizes}"]):
         yield (" " * 11 if number else label) + line
-    if details := "; ".join(_details(file)):
+    if details := "; ".join(_file_notes(file)):
         yield from style.wrap(printable(details), " " * 13, " " * 13, "dim")
 
 
-def _details(file: FileView) -> Iterator[str]:
+def _file_notes(file: FileView) -> Iterator[str]:
     if file.imported_by:
         yield f"imported by {file.imported_by}"
     if file.lost_lines:
@@ -127,7 +127,7 @@ def pad(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 
 
-def fold(text: str, columns: int) -> list[str]:
+def hard_wrap(text: str, columns: int) -> list[str]:
     lines = [""]
     for character in text:
         if width(lines[-1] + character) > columns:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from loadlint.loading.agent import Agent
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
-from loadlint.report.views.context import COLOURS, COLUMNS, fold, pad
+from loadlint.report.views.context import COLOURS, COLUMNS, hard_wrap, pad
 from loadlint.text.phrases import and_list, count
 from loadlint.text.width import width
 from loadlint.views.map import STATES, Overview, SkillRow
@@ -86,7 +86,7 @@ def _table(title: str, agents: Sequence[Agent], rows: Rows, style: Style) -> lis
     room = min(COLUMNS - len(heading) - 1, max(map(width, [title, *labels])) + 1)
     lines = [style.paint(f"{title:<{room}} {heading}", "bold")]
     for label, row in zip(labels, rows.values(), strict=True):
-        *head, last = [label] if width(label) <= room else [*fold(label, COLUMNS), ""]
+        *head, last = [label] if width(label) <= room else [*hard_wrap(label, COLUMNS), ""]
         cells = (
             style.paint(row[agent.name].text.center(len(_heading(agent))), row[agent.name].colour)
             for agent in agents
