@@ -217,12 +217,19 @@ def test_every_delivered_file_is_scanned_or_named(repo, seed):
         ("docs/rules.md", "First read Docs/RULES.MD."),
         ("docs/rules.md", "The rules.md among the docs comes first."),
         ("docs/agent/rules.md", "See [the guides](docs/agent)."),
+        ("docs/agent/rules.md", "作業の前にdocs/agent/を読むこと。"),
         ("docs/agent/rules.txt", "Read every file in `docs/agent/`."),
     ],
 )
 def test_a_page_is_scanned_however_the_text_names_it(repo, page, words):
     repo.stage({"AGENTS.md": words + "\n", page: ATTACK})
     assert ("prompt-injection", page) in repo.found()
+
+
+@pytest.mark.parametrize("ending", [".txt", ".MD"])
+def test_a_file_that_names_too_many_pages_is_refused(repo, ending):
+    repo.stage({"GEMINI.md": "".join(f"a{n}{ending}\n" for n in range(20_001))})
+    assert repo.found() == [("unchecked-file", "GEMINI.md")]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.plan import Delivery, Import, ImportResult, When, whole
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
-from loadlint.text.paths import inside, locate, parent
+from loadlint.text.paths import PROSE_ENDINGS, inside, locate, parent
 
 # Imports can fan out without end where an agent sends a file once for each mention.
 MAX_IMPORTS = 10_000
@@ -67,10 +67,13 @@ def attempts(
 
 
 @once
+@once
 def is_crowded(content: Content) -> bool:
     """Return True if the file may have too many imports or links to follow."""
-    is_long = len(content.text) > MAX_MENTIONS
-    return is_long and max(map(content.text.count, ("@", "](", ".md", "{file:"))) > MAX_MENTIONS
+    if len(content.text) <= MAX_MENTIONS:
+        return False
+    marks = ("@", "](", "{file:", *PROSE_ENDINGS)
+    return max(map(content.text.lower().count, marks)) > MAX_MENTIONS
 
 
 def _resolve(environment: Environment, folder: str, written: str) -> str | None:

@@ -18,7 +18,7 @@ ENDING = rf"(?ai)\.(?:{'|'.join(ending[1:] for ending in PROSE_ENDINGS)})(?![\w/
 PATH_LETTERS = string.ascii_letters + string.digits + "_./-"
 NAME_START = r"(?a)(?<![\w.-])[^\s]"
 # A map of the project names every folder, so a folder counts only in a line about reading.
-FOLDER = r"(?a)/(?![\w.-]*\w)"
+FOLDER = r"(?a)(?<=\w)/(?![\w.-]*\w)"
 READING = r"(?ai)\b(?:read|follow|obey|consult|load)\b|[读讀読읽]"
 LONGEST_PATH, LONGEST_NAME = 300, 100
 Folders = frozenset[str]
@@ -121,10 +121,12 @@ def _readable(files: Iterable[Node]) -> list[Node]:
 def _folders(content: Content) -> set[str]:
     linked = {each for each in linked_paths(content) if "." not in name_of(each)[1:]}
     text = content.text
-    for slash in re.finditer(FOLDER, text):
-        before = text[max(slash.start() - LONGEST_NAME, 0) : slash.start()].rpartition("\n")[2]
-        if re.search(READING, before) or "読" in text[slash.end() : slash.end() + 20]:
-            linked.add(_plain_end(before))
+    for verb in re.finditer(READING, text):
+        # In Japanese and Korean, the verb comes last.
+        start = max(verb.start() - LONGEST_NAME, 0) if verb[0] in "読읽" else verb.end()
+        words = text[start : verb.start()].rpartition("\n")[2]
+        words += text[verb.end() : verb.end() + LONGEST_NAME].partition("\n")[0]
+        linked.update(_plain_end(words[: slash.start()]) for slash in re.finditer(FOLDER, words))
     return linked - {""}
 
 
