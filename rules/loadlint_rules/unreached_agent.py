@@ -87,7 +87,7 @@ def _gets_nothing(project: Project, agent: Agent) -> bool:
     if any(each.declared.role in TEXT_ROLES for each in at_root):
         return False
     plan, fallbacks = project.runs_of(agent)[0].plan, {each.file for each in at_root}
-    sent = (each for each in plan.deliveries if each.spans and each.when == "start-up")
+    sent = (each for each in plan.deliveries if each.arrives_at_startup)
     return not (
         plan.failure
         or any(each.file not in fallbacks for each in sent)

@@ -102,6 +102,10 @@ class Delivery(NamedTuple):
         return self.reason.by if self.reason else None
 
     @property
+    def arrives_at_startup(self) -> bool:
+        return bool(self.spans) and self.when == "start-up"
+
+    @property
     def tokens(self) -> int:
         return tokens(self.file.content, self.spans)
 

@@ -21,7 +21,7 @@ class Overspend(NamedTuple):
     @property
     def shares(self) -> list[tuple[Node, int]]:
         """The tokens of each file, in prompt order."""
-        sent = (d for d in self.run.plan.deliveries if d.spans and d.when == "start-up")
+        sent = (d for d in self.run.plan.deliveries if d.arrives_at_startup)
         return [(each.file, each.tokens) for each in sent]
 
     @property

@@ -17,7 +17,7 @@ def repeats(project: Project) -> Iterator[tuple[Delivery, list[FileOutcome]]]:
     for agent in project.agents:
         runs = project.runs_of(agent)
         sent = {
-            segment: [each for each in segment.deliveries if each.spans and each.when == "start-up"]
+            segment: [each for each in segment.deliveries if each.arrives_at_startup]
             for segment in segments_of(runs)
         }
         times = Counter(_text(each) for deliveries in sent.values() for each in deliveries)

@@ -21,7 +21,7 @@ def unread_paths(project: Project, paths: Sequence[str], tree_title: str) -> Ite
     if not paths:
         return
     scan_targets, config = project.scan_targets, project.config.file
-    files = [*project.candidates, *scan_targets.starting_in({""}), *([config] if config else [])]
+    files = [*project.candidates, *scan_targets.under_every_path, *([config] if config else [])]
     seen = (file for file in files if not file.is_out_of_sight or project.role_of(file))
     read = {up for file in seen for path in (file.path, file.real) for up in upwards(path)}
     for path in dict.fromkeys(paths):

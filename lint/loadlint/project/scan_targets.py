@@ -59,6 +59,11 @@ class ScanTargets:
     def _everything(self) -> _Found:
         return self._gather(lambda file: True)
 
+    @property
+    def under_every_path(self) -> list[Node]:
+        """The files, settings and pages, each once for every path that leads to it."""
+        return [file for files in self._everything for file in files]
+
     def starting_in(self, paths: Set[str]) -> list[Node]:
         """Return what the files and settings in some folders bring in, wherever that lies."""
         found = self._gather(lambda file: not paths.isdisjoint(upwards(file.path)))

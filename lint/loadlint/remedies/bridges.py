@@ -11,7 +11,7 @@ from loadlint.remedies.remedy import FIX, Fix, Remedy
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
 from loadlint.text.content import line_ending
-from loadlint.text.paths import name_of, parent, relative, upwards
+from loadlint.text.paths import join, name_of, parent, relative, upwards
 from loadlint.text.phrases import count
 from loadlint.text.tokens import tokens_in
 
@@ -136,7 +136,7 @@ def then_bridge(project: Project, path: str) -> str:
     for agent in project.agents:
         name = agent.main.pattern
         if agent.loader.imports and name != name_of(path) and declaration(agent, path):
-            mains = (project.look(f"{up}/{name}".lstrip("/")) for up in upwards(parent(path)))
+            mains = (project.look(join(up, name)) for up in upwards(parent(path)))
             if "/" not in name and any(file.is_file for file in mains):
                 return f"; then {FIX} bring it to {agent.title}"
     return ""

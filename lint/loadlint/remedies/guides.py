@@ -37,6 +37,11 @@ def survivor(project: Project, folder: str) -> Node | None:
     return min(with_text, key=_only_imports, default=None)
 
 
+def _guides_beside(project: Project, file: Node) -> list[Node]:
+    """Return the guides of the folder that `file` instructs, which may include `file`."""
+    return project.guides.get(instructed_folder(file.path), [])
+
+
 def _leads_to(file: Node, other: Node) -> bool:
     """Return True if `file` is only a link, an import or a pointer to `other`."""
     if file.real == other.real:
@@ -57,7 +62,7 @@ def unite(project: Project, *files: Node) -> Remedy:
     if any(not each.fix for each in remedies.values()):
         # A copy may be no fault today, but it would fall behind once the text has moved.
         # And the text that a pointer leads to must come along when the pointer goes.
-        for copy in project.guides.get(instructed_folder(kept.path), ()):
+        for copy in _guides_beside(project, kept):
             is_copy = any(are_alike(copy.content, each.content) for each in (kept, *others))
             is_needed = (is_copy and receivers(project, copy)) or any(
                 _leads_to(each, copy) for each in others
@@ -123,7 +128,7 @@ def _bridge_or_merge(project: Project, file: Node, kept: Node) -> Remedy:
 def _may_stay_as_addition(project: Project, file: Node, kept: Node) -> bool:
     """Return True if an import in `file` is all that its readers need, and it costs nobody text."""
     lacking = (a for a in receivers(project, file) if not project.outcomes.is_loaded_by(a, kept))
-    guides = project.guides.get(instructed_folder(file.path), ())
+    guides = _guides_beside(project, file)
     is_hidden = any(each.delivery.fate == "hidden" for each in project.outcomes.at(file))
     hides = any(each.delivery.fate == "hidden" for each in project.outcomes.losing_to(file))
     return (
@@ -146,7 +151,7 @@ def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
         return f"replace {name} with {words}" if is_needed else f"delete {name}"
 
     spare_name, kept_name = name_of(spare.path), name_of(kept.path)
-    guides = [kept, *project.guides.get(instructed_folder(spare.path), ())]
+    guides = [kept, *_guides_beside(project, spare)]
     adds_nothing = spare.content.blank or spare.content is kept.content
     if adds_nothing or any(_leads_to(spare, other) for other in guides):
         return Remedy(last(spare.path), last(f"each {spare_name}"))
@@ -181,7 +186,7 @@ def merge_copy(project: Project, copy: Node, kept: Node) -> Remedy:
 
 def can_unite(project: Project, one: Node, other: Node) -> bool:
     """Return True if both instruct one whole folder, so that a merge widens no text's scope."""
-    guides = project.guides.get(instructed_folder(one.path), ())
+    guides = _guides_beside(project, one)
     return one in guides and other in guides
 
 
@@ -190,7 +195,7 @@ def _is_needed(project: Project, spare: Node, kept: Node) -> bool:
     met = outcomes_for(project, spare)
     # An agent may search more places for its own name than for others, except its main file.
     own = (a for a in project.agents if (file := declaration(a, spare.path)) and file.own)
-    guides = project.guides.get(instructed_folder(spare.path), ())
+    guides = _guides_beside(project, spare)
     is_named = any(_leads_to(other, spare) for other in guides)
     if is_named or any(agent not in bridges.owners(kept.path) for agent in own):
         return True

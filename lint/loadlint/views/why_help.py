@@ -132,7 +132,7 @@ def _hosts(query: WhyQuery) -> list[Node]:
     The nearest above the file comes first, so that the text applies no more widely than it must.
     """
     project, here = query.project, query.launch.folder
-    sent = (d for d in query.plan.deliveries if d.spans and d.when == "start-up")
+    sent = (d for d in query.plan.deliveries if d.arrives_at_startup)
     loaded = {d.file.path for d in sent if not d.importer}
     hosts = {
         each.file: each.folder

@@ -89,7 +89,7 @@ class Sources:
         """Count the launch folders from which a checked agent gets the file at start-up."""
         project = self._trial.project
         met = (each for agent in project.agents for each in project.outcomes.of(agent, source.file))
-        sent = (each for each in met if each.delivery.when == "start-up" and each.delivery.spans)
+        sent = (each for each in met if each.delivery.arrives_at_startup)
         return len({folder for each in sent for folder in each.folders}) or 1
 
     def open(self, path: str) -> Long | None:
