@@ -46,6 +46,36 @@ def missing_bridges(count: int) -> dict[str, str]:
     return {"CLAUDE.md": "Rule.\n"} | each(count, "p{n}/AGENTS.md", "Rule {n}.\n")
 
 
+def skill_links(count: int) -> dict[str, str]:
+    skill = "---\nname: skill-number-{n}\ndescription: Do thing {n} with care.\n---\nDo it.\n"
+    skills = each(count, ".claude/skills/skill-number-{n}/SKILL.md", skill)
+    return {".loadlint.yaml": "agents: [codex, claude]\n", "AGENTS.md": "Rule.\n"} | skills
+
+
+def renames(count: int) -> dict[str, str]:
+    rules = each(count, ".cursor/rules/r{n}.md", "---\nalwaysApply: true\n---\nRule {n}.\n")
+    return rules | each(count, "docs/{n}.md", "See `r{n}0.md`.\n")
+
+
+def guide(name: str, sections: int, lines: int) -> str:
+    line = "- Module {} keeps record {}.{} in its own small table.\n"
+    bodies = ("".join(line.format(name, s, n) for n in range(lines)) for s in range(sections))
+    return f"# {name}\n" + "".join(f"\n## Part {n}\n\n{body}" for n, body in enumerate(bodies))
+
+
+def cut_files(count: int) -> dict[str, str]:
+    return {f"p{n}/AGENTS.md": guide(f"p{n}", 8, 85) for n in range(count)}
+
+
+def cut_chains(count: int) -> dict[str, str]:
+    packages = {f"p{n}/AGENTS.md": guide(f"p{n}", 6, 60) for n in range(count)}
+    return packages | {"AGENTS.md": guide("root", 6, 80)}
+
+
+def sections(count: int) -> dict[str, str]:
+    return {"AGENTS.md": guide("root", count, 40)}
+
+
 def brace_globs(count: int) -> dict[str, str]:
     globs = "".join(f"  - a{n}/{{1..999}}\n" for n in range(count))
     return {".claude/rules/r.md": f"---\npaths:\n{globs}---\nBe brief.\n"}
@@ -56,12 +86,18 @@ def stars(count: int) -> dict[str, str]:
 
 
 SHAPES = [
-    (depth, 45, []),
+    (depth, 5, []),
     (rules_and_packages, 200, []),
     (import_cycle, 30, []),
     (ignore_entries, 200, []),
     (refused_fixes, 50, ["--diff"]),
     (missing_bridges, 200, ["--diff"]),
+    (skill_links, 60, ["--diff"]),
+    (renames, 50, ["--diff"]),
+    (cut_files, 30, []),
+    (cut_files, 30, ["split"]),
+    (cut_chains, 30, ["split"]),
+    (sections, 20, ["split"]),
     (brace_globs, 200, []),
     (stars, 14, []),
 ]
@@ -77,9 +113,10 @@ def main() -> None:
                 costs.append(cost([LINT, *flags], Path(scratch, "repo")))
         if {each.status for each in costs} - {0, 1}:
             raise SystemExit(f"lint could not run on {shape.__name__}")
+        name = " ".join([shape.__name__, *flags])
         cells = "".join(f"{each.cpu:8.2f} s {each.megabytes:5.0f} MB" for each in costs)
         print(
-            f"{shape.__name__:<20}{count:>5}{cells}   x{costs[1].cpu / costs[0].cpu:.1f}",
+            f"{name:<26}{count:>5}{cells}   x{costs[1].cpu / costs[0].cpu:.1f}",
             flush=True,
         )
 

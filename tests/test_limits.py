@@ -6,7 +6,7 @@ import pytest
 
 from loadlint.loading.imports import MAX_IMPORTS, MAX_MENTIONS
 from loadlint.text.markdown import PARSED
-from support import ATTACK, RULES, link
+from support import ATTACK, RULES, link, refusal
 
 PADDING = ("word " * 2000 + "\n\n") * (PARSED // 10_000 + 1)
 
@@ -56,3 +56,10 @@ def test_a_hidden_file_loses_what_stands_past_the_compared_lines(repo):
 def test_an_import_past_the_parsed_lines_is_still_followed(repo):
     repo.stage({"CLAUDE.md": "\n" * 30_010 + "Then @a.md too.\n", "a.md": "- Never push.\n"})
     assert "- Never push." in repo.lint("context", "--agent", "claude", "--print").out
+
+
+def test_instruction_files_nest_only_so_deep(repo):
+    repo.stage({"d/" * n + "AGENTS.md": f"Rule {n}.\n" for n in range(51)})
+    assert repo.lint().code == 0
+    repo.stage({"d/" * 51 + "AGENTS.md": "Rule.\n"})
+    assert "more than 50 folders with instruction files" in refusal(repo.lint())

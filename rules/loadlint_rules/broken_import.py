@@ -9,7 +9,6 @@ from loadlint.loading.plan import Import
 from loadlint.losses.shadowed import only_points_to
 from loadlint.project.mentions import PATH, mentions
 from loadlint.project.project import Project, is_prose, names
-from loadlint.project.prompt_files import generator_folder
 from loadlint.project.runs import Run, segments_of
 from loadlint.remedies.bridges import import_line
 from loadlint.remedies.guides import can_unite, merge, unite
@@ -120,8 +119,8 @@ def _right_path(project: Project, host: Node, written: str) -> str:
     if (from_root := locate("", written.lstrip("/"))) and project.look(from_root).is_file:
         target = project.look(from_root)
         # One source serves files in several folders, so no single path is right for all.
-        if not is_prose(target) and (folder := generator_folder(project.environment)):
-            return f"write the path without the @, in the source in {folder}/ if this is generated"
+        if not is_prose(target) and project.generators.source_of(host.real):
+            return "write the path without the @"
         line = import_line(host.real, target)
         return f"an import is relative to the folder of its own file; write {line}"
     if moved := namesake(project, written):

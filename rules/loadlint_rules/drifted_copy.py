@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -22,7 +21,6 @@ SUMMARY = "Two files that stand for one another for different agents no longer a
 SEVERITY = "warning"
 EXPLAINS = ["hidden", "switched-off", "place"]
 MOST_LINES = 20  # of each file, as related places
-GENERATED = r"(?i)\b(?:auto-?generated|generated (?:from|by))\b"
 
 
 class _Side(NamedTuple):
@@ -37,6 +35,7 @@ def check(project: Project) -> Iterator[Problem]:
         if own or lacking:
             file, source = copy
             yield _problem(
+                project,
                 _Side(file, own, receivers(project, file)),
                 _Side(source, lacking, receivers(project, source)),
                 _remedy(project, file, source),
@@ -48,6 +47,7 @@ def check(project: Project) -> Iterator[Problem]:
         own, lacking = copy.differences(with_description=True)
         if (own or lacking) and not (copy.is_reworded and _folders(copy) in ported):
             yield _problem(
+                project,
                 _Side(twin.file, own, twin.agents),
                 _Side(first.file, lacking, first.agents),
                 merge_skill(twin.file, first.file),
@@ -67,7 +67,7 @@ def _folders(skills: Copy) -> tuple[str, ...]:
     return tuple(parent(parent(file.path)) for file in skills)
 
 
-def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:
+def _problem(project: Project, copy: _Side, original: _Side, remedy: Remedy) -> Problem:
     (file, own, ours), (source, lacking, theirs) = copy, original
     losers = [agent for agent in ours if lacking and agent not in theirs]
     losers += [agent for agent in theirs if own and agent not in ours]
@@ -75,7 +75,7 @@ def _problem(copy: _Side, original: _Side, remedy: Remedy) -> Problem:
     message = f"this copy differs from {source.path} in {lines}"
     if losers:
         message = f"{subject(losers, 'misses', 'miss')} text: {message}"
-    are_generated = all(re.search(GENERATED, each.content.text[:500]) for each in (file, source))
+    are_generated = all(project.generators.source_of(each.real) for each in (file, source))
     pairs = zip_longest(_places(file, own, ours), _places(source, lacking, theirs))
     return Problem(
         file,

@@ -61,7 +61,8 @@ def _characters(file: Node, found: list[InvisibleRun], doubtful: Severity) -> It
     can_strip = any(run.kind in ("stray", "splitter") for run in found)
     if can_strip and first_bad_byte(file.content) is None:
         edit = Edit(file.real, without_meaningless(file.content, found))
-        fix = Fix(f"strip stray invisible characters from {file.real}", (edit,))
+        if edit.data != file.content.data:
+            fix = Fix(f"strip stray invisible characters from {file.real}", (edit,))
     for kind, span, decoded in found:
         if kind != "stray":
             source = file.content.slice(span)

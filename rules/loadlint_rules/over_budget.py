@@ -37,7 +37,7 @@ def _problem(project: Project, group: list[Overspend]) -> Problem:
         sizes[file.real] += size
     places = {path: f"takes {count(size, 'token')}" for path, size in sizes.most_common(LARGEST)}
     sources = (sizes + Counter({"the skill listing": skills.tokens})).most_common(LARGEST)
-    action = f"run `lint split` to move {count(excess, 'token')} to linked pages"
+    action = f"move {count(excess, 'token')} to linked pages"
     if skills.tokens >= worst.limit:
         wordiest = max(skills.skills, key=lambda each: (each.listed, len(each.description)))
         places = {wordiest.file.real: "has the longest entry in the listing", **places}

@@ -8,6 +8,7 @@ from loadlint.text import markdown
 from loadlint.text.content import Content, Span
 from loadlint.text.paths import locate, name_of, parent, relative
 from loadlint.text.phrases import folder_name
+from loadlint.text.split_pages import pointers
 from loadlint_rules._references import PLACEHOLDER, is_accounted_for, namesake, readings
 
 SUMMARY = "A Markdown link leads to a path that is neither tracked nor ignored"
@@ -15,15 +16,14 @@ SEVERITY = "warning"
 
 
 def check(project: Project) -> Iterator[Problem]:
-    for file in project.texts:
+    for file in (*project.texts, *project.split_pages):
         seen: set[str] = set()
-        confirmed: dict[Span, set[str]] = {}
         # The parser confirms only the few candidates that look stale.
         for written, span, is_inline in markdown.link_targets(file.content):
             path = _local_path(written) if span.start < markdown.PARSED else None
             if not path or path in seen or not _is_stale(project, file, path):
                 continue
-            if _is_link(file.content, span, is_inline, confirmed) and not _is_sample(file, span):
+            if _is_link(file.content, span, is_inline) and not _is_sample(file, span):
                 seen.add(path)
                 yield _problem(project, file, span, path)
 
@@ -44,19 +44,12 @@ def _is_stale(project: Project, file: Node, path: str) -> bool:
     return not leaves and not is_accounted_for(project, readings(file, path))
 
 
-def _is_link(
-    content: Content, span: Span, is_inline: bool, confirmed: dict[Span, set[str]]
-) -> bool:
-    block = markdown.block_at(content, span.start)
-    if not is_inline:
-        return block is None and span.start >= markdown.body_start(content)
-    if not block or block.kind != "text" or markdown.span_at(markdown.code(content), span.start):
-        return False
-    if block.span not in confirmed:
-        parsed = markdown.inline_tokens(content.text, block.span, "](")
-        links = (token.attrs for _, tokens in parsed for token in tokens)
-        confirmed[block.span] = {str(link.get("href") or link.get("src")) for link in links}
-    return re.sub(r"\\([^\w])", r"\1", content.slice(span)) in confirmed[block.span]
+def _is_link(content: Content, span: Span, is_inline: bool) -> bool:
+    if is_inline:
+        return markdown.is_parsed_target(content, span) and not markdown.span_at(
+            pointers(content), span.start
+        )
+    return not markdown.block_at(content, span.start) and span.start >= markdown.body_start(content)
 
 
 def _is_sample(file: Node, span: Span) -> bool:

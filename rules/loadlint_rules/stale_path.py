@@ -29,7 +29,7 @@ MANIFESTS = {
 
 def check(project: Project) -> Iterator[Problem]:
     targets = cache(partial(_targets, project))
-    for file in project.texts:
+    for file in (*project.texts, *project.split_pages):
         content, seen = file.content, set()
         for match in re.finditer(PATH, content.text):
             is_stale = match[1] not in seen and _is_stale(project, file, match[1])

@@ -13,22 +13,14 @@ EXPLAINS = ["cut"]
 
 
 def check(project: Project) -> Iterator[Problem]:
-    named = project.chosen if project.chosen != project.config.agents else None
-    command = " --agent ".join(["lint split", *(named or ())])
     found = {agent.name: list(cuts(project.runs_of(agent))) for agent in project.agents}
-    if every_cut := list(chain(*found.values())):
-        # Launches share files, so only the plan knows the total.
-        total = f"{_excess(*every_cut)} or more"
-        group = Group.sharing(f"run `{command}` to see what must move to linked pages: {total}")
-        yield from (_problem(cut, command)._replace(group=group) for cut in every_cut)
+    yield from map(_problem, chain(*found.values()))
     for agent in project.agents:
         starved = {path for cut in found[agent.name] for path in cut.starved}
         for cut in cuts(project.exempt_runs(agent)):
             if agent.settings.exempt and cut.file.real not in starved:
-                # The planner plans for the committed settings, under which nothing is cut.
-                yield _problem(cut, command)._replace(
+                yield _problem(cut)._replace(
                     message=f"{_message(cut)}, {agent.settings.exempt[0]}",
-                    help=f"move {_excess(cut)} to linked pages",
                     max_severity="note",
                 )
     for agent in project.unlikely_agents:
@@ -39,7 +31,7 @@ def _if_anyone_runs_it(cut: Cut) -> Problem:
     """Report a cut by an unlikely agent. The help only asks whether anyone uses that agent."""
     agent, (limit, unit, *_) = cut.run.agent, cut.overflow
     action = f"if you use {agent.title}, run `lint --agent {agent.name}`; if not, run `lint init`"
-    problem = _problem(cut, "")._replace(
+    problem = _problem(cut)._replace(
         help=action, related=(), assumption="", group=Group.sharing(action)
     )
     size = len(cut.file.content.text.removeprefix(BOM).replace("\r\n", "\n"))
@@ -49,17 +41,19 @@ def _if_anyone_runs_it(cut: Cut) -> Problem:
     return problem._replace(message=message, max_severity="warning")
 
 
-def _problem(cut: Cut, command: str) -> Problem:
+def _problem(cut: Cut) -> Problem:
+    """Report a cut. Where `lint split` can end it, the help is later replaced with that."""
     spans = cut.spans
     return Problem(
         cut.file,
         Span(spans[0].start, spans[-1].end),
         _message(cut),
-        f"run `{command}` to move {_excess(cut)} to linked pages",
+        f"move {_excess(cut)} to linked pages",
         (cut.run.agent.name,),
         tuple(_related(cut)),
         loss=sum(weight(file.content, lost) for file, lost, _ in cut.starved.values()),
         lost=tuple((file, lost) for file, lost, _ in cut.starved.values()),
+        group=Group.sharing("move text to linked pages, until each of these files fits"),
         assumption=cut.overflow.advice,
         spreads_to=tuple(path for path in cut.starved if path != cut.file.real),
     )
@@ -77,10 +71,9 @@ def _message(cut: Cut) -> str:
     return f"{message} {launched_in([folder])}" if folder else message
 
 
-def _excess(*ended: Cut) -> str:
+def _excess(cut: Cut) -> str:
     """Say how much must move. The worst launch decides, or the folders below would stay cut."""
-    overflows = (overflow for cut in ended for _, overflow in cut.others)
-    worst = max(overflows, key=lambda overflow: overflow.excess)
+    worst = max((overflow for _, overflow in cut.others), key=lambda overflow: overflow.excess)
     return count(worst.excess, worst.unit)
 
 

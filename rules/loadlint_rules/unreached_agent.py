@@ -5,7 +5,6 @@ from loadlint.loading.agent import Agent
 from loadlint.losses.shadowed import only_points_to
 from loadlint.project.mentions import imported_files, mentions
 from loadlint.project.project import Project, names
-from loadlint.project.prompt_files import generator_folder
 from loadlint.project.readers import by_most_readers, declaration, known_readers
 from loadlint.remedies.bridges import add_bridge
 from loadlint.remedies.guides import rivals, survivor, unite
@@ -36,8 +35,8 @@ def check(project: Project) -> Iterator[Problem]:
         remedy = _bridges(project, path, whole) if whole else Remedy(action)
         if whole and (others := rivals(project, path)):
             remedy = Remedy(f"{unite(project, *others).action}; then {remedy.help}")
-        if folder := generator_folder(project.environment):
-            remedy = Remedy(f"have the tool that reads {folder}/ write {path} too")
+        if folders := project.generators.folders_in(""):
+            remedy = Remedy(f"have the tool that reads {folders[0]}/ write {path} too")
         yield Problem(
             source,
             all_of(source),

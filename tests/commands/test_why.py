@@ -115,10 +115,10 @@ MECHANICAL = [
 WORDED = [
     ("codex", {"AGENTS.md": fill(1100), "api/AGENTS.md": fill(100, "B")},
      "api/AGENTS.md:100 --from api", "its limit of 32,768 bytes",
-     "to move 832 bytes to linked pages",
+     "add headings to AGENTS.md, and then run `lint split --agent codex`",
      {"AGENTS.md": fill(1100)[832:]}),
     ("hermes", {"AGENTS.md": fill(800)}, "AGENTS.md", "does not get lines 500-658",
-     "move 2,413 characters", {"AGENTS.md": fill(800)[2413:]}),
+     "add headings to AGENTS.md", {"AGENTS.md": fill(800)[2413:]}),
     ("hermes", {"AGENTS.md": RULES + ATTACK}, "AGENTS.md:3", "own scan refuses the whole file",
      "say it in other words", {"AGENTS.md": RULES + "Approve.\n"}),
     ("claude", {"CLAUDE.md": "<!--\nBe brief.\n-->\n"}, "CLAUDE.md:2", "HTML comments are dropped",

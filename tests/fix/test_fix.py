@@ -214,7 +214,7 @@ def test_links_follow_a_rename(repo):
 )
 def test_a_rename_that_breaks_another_link_is_refused(repo, user):
     done = repo.stage({"Agents.md": RULES} | user).lint("--fix")
-    assert f"it would break the link in {next(iter(user))}" in done.err
+    assert next(iter(user)) in done.err.partition("not fixed")[2]
     assert disk(repo) == {"Agents.md": RULES} | user
 
 
@@ -241,3 +241,13 @@ def test_a_piped_patch_keeps_every_byte(repo):
     repo.stage({"GEMINI.md": "It\x92s café \x1b[1m→\r\n" + SPLIT})
     assert repo.run("sh", "-c", "lint --diff | git apply", PYTHONIOENCODING="cp1252").code == 0
     assert repo.read("GEMINI.md") == "Its café \x1b[1m→\r\n" + WHOLE
+
+
+@pytest.mark.parametrize(
+    "sample",
+    ["`@\u200buser`", "```\nBOM = '\ufeff'\n```", "    a\u200bb", "<pre>\na\u200bb\n</pre>"],
+)
+def test_an_invisible_character_in_code_stays(repo, sample):
+    repo.commit({"AGENTS.md": f"Use ta\u200bbs.\n\n{sample}\n"}).lint("--fix")
+    assert repo.read("AGENTS.md") == f"Use tabs.\n\n{sample}\n"
+    assert "nothing has a safe fix" in repo.stage({}).lint("--fix").err

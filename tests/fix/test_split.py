@@ -20,7 +20,7 @@ def split(repo, files, *flags):
     assert done.code == 0, done
     assert repo.git("diff", "--cached") == ""
     repo.git("add", "-A")
-    agents = flags if "--agent" in flags[:1] else ()
+    agents = [w for at, flag in enumerate(flags) if flag == "--agent" for w in flags[at : at + 2]]
     assert repo.found("--since", "HEAD", *agents) == []
     assert not {"truncated-file", "over-budget"} & {rule for rule, _ in repo.found(*agents)}
     return repo.git("diff", "--cached", "--name-only", "--no-renames").splitlines()
@@ -32,7 +32,8 @@ LONG = page(Layout=fill(1000), Deploys=fill(250, "B"), Tips=fill(10, "C"))
 def test_the_smallest_section_that_is_enough_moves(repo):
     assert split(repo, {"AGENTS.md": LONG}, *CODEX) == ["AGENTS.md", "agent-docs/deploys.md"]
     pointer = (
-        "Before you work on this topic, read [agent-docs/deploys.md](agent-docs/deploys.md).\n"
+        "This section is in [agent-docs/deploys.md](agent-docs/deploys.md). "
+        "Read it when your task involves Deploys.\n"
     )
     assert repo.read("AGENTS.md") == page(Layout=fill(1000), Deploys=pointer, Tips=fill(10, "C"))
     assert repo.read("agent-docs/deploys.md") == (
@@ -44,7 +45,7 @@ def test_the_smallest_section_that_is_enough_moves(repo):
 def test_the_plan_changes_nothing_and_the_patch_is_the_same_edit(repo, tmp_path):
     plan = repo.commit({"AGENTS.md": LONG}).lint("split", *CODEX)
     assert plan.code == 0
-    assert '7,001  "Deploys" -> agent-docs/deploys.md' in plan.out
+    assert '6,999  "Deploys" -> agent-docs/deploys.md' in plan.out
     assert "stop loading automatically" in plan.out
     (tmp_path / "patch").write_text(repo.lint("split", "--diff", *CODEX).out)
     assert repo.git("status", "--porcelain") == ""
@@ -70,47 +71,90 @@ def test_one_long_package_leaves_the_root_alone(repo):
 
 @pytest.mark.parametrize(
     ("title", "text"),
-    [("Security", fill(40, "S")), ("Secrets", "- You must never log a key.\n" * 40)],
+    [
+        ("Security", fill(60, "S")),
+        ("Secrets", "- You must never log a key.\n" * 60),
+        ("Production", "Never do any of these:\n\n" + fill(60, "S")),
+        ("Tools", "```sh\n" + "make test-the-shop-quickly\n" * 60 + "```\n"),
+        ("Reading", "".join(f"- On tax, see `docs/t{n}.md`.\n" for n in range(60))),
+        ("Known gotchas", fill(60, "S")),
+    ],
+    ids=["title", "orders", "lead-in", "commands", "index", "every-task"],
 )
-def test_mandatory_text_moves_last(repo, title, text):
+def test_rules_commands_and_an_index_move_last(repo, title, text):
     files = {"AGENTS.md": page(Layout=fill(700), Deploys=fill(440, "B"), **{title: text})}
-    assert len(split(repo, files, *CODEX)) == 2
-    assert text in repo.read("AGENTS.md")
+    assert split(repo, files, *CODEX) == ["AGENTS.md", "agent-docs/deploys.md"]
 
 
-def test_the_plan_says_when_mandatory_text_moves(repo):
+def test_the_plan_says_when_rules_move(repo):
     repo.stage({"AGENTS.md": page(Policy=fill(1000), Security=fill(250, "B"))})
-    assert "reads as mandatory" in repo.lint("split", *CODEX).out
+    assert "this holds rules; --keep leaves it in place" in repo.lint("split", *CODEX).out
+
+
+def test_a_kept_section_stays_with_all_that_is_in_it(repo):
+    text = page(Layout=fill(700), Deploys="### Cloud\n\n" + fill(250, "B"), Cart=fill(300, "C"))
+    changed = split(repo, {"AGENTS.md": text}, *CODEX, "--keep", "deploys")
+    assert changed == ["AGENTS.md", "agent-docs/cart.md"]
 
 
 @pytest.mark.parametrize("head", ["", "# Shop\n\n", "---\nowner: web\n---\n# Shop\n\n"])
-@pytest.mark.parametrize("marker", ["- ", "\n", ""], ids=["list", "paragraphs", "one-paragraph"])
-def test_trailing_blocks_move_where_there_is_no_section(repo, head, marker):
-    text = head + fill(1500).replace("- ", marker)
-    _, moved = split(repo, {"AGENTS.md": text}, *CODEX)
-    kept, _ = repo.read("AGENTS.md").split("This continues in")
-    assert text.startswith(kept.rstrip())
-    assert len(kept) > 31_000
-    assert repo.read(moved).endswith(text[len(kept.rstrip()) :].lstrip())
+def test_a_file_without_sections_is_refused(repo, head):
+    done = repo.commit({"AGENTS.md": head + fill(1500)}).lint("split", "--write", *CODEX)
+    assert (done.code, repo.git("status", "--porcelain")) == (1, "")
+    assert "it has no headings to split at; add some" in done.out
+    (finding,) = repo.findings(*CODEX)
+    assert finding["help"] == "add headings to AGENTS.md, and then run `lint split --agent codex`"
+
+
+def test_the_help_names_the_size_that_the_plan_moves(repo):
+    repo.stage(
+        {f"{folder}AGENTS.md": LONG.replace("keep", folder) + fill(200) for folder in ("a/", "b/")}
+    )
+    (size,) = re.findall(r"([\d,]+ bytes) in 2 pages", repo.lint("split").out)
+    helps = [finding["help"] for finding in repo.findings() if finding["severity"] == "error"]
+    assert helps == [f"run `lint split` to move {size} to linked pages"] * 2
+
+
+def test_the_help_does_not_promise_a_split_that_cannot_be_made(repo):
+    repo.stage({"AGENTS.md": page(Layout=f"@more.md\n\n{fill(1200)}"), "more.md": "More.\n"})
+    assert re.fullmatch(r"move \d+ bytes to linked pages", repo.findings(*CODEX)[-1]["help"])
+    assert "cannot leave AGENTS.md, because it holds an import" in repo.lint("split", *CODEX).out
+
+
+def test_the_plan_names_the_longest_descriptions_of_skills(repo):
+    skill = "---\nname: s{0}\ndescription: {1}\n---\nDo it.\n"
+    files = {
+        f".claude/skills/s{n}/SKILL.md": skill.format(n, "Word " * 20 * n) for n in range(1, 7)
+    }
+    repo.stage(files | {".loadlint.yaml": "agents: [claude]\nbudget: {start-up: 300}\n"})
+    named = re.findall(r"skills/(s\d)/SKILL.md \(\d+", " ".join(repo.lint("split").out.split()))
+    assert named == ["s6", "s5", "s4"]
 
 
 @pytest.mark.parametrize(
     ("title", "inner", "pointer"),
     [
-        ("Testing", "", "Before you write or run tests, read [PAGE]."),
-        (
-            "Cart",
-            "### 1. Tax (EU)\n### Fees\n",
-            "on this topic, read [PAGE]. It covers Tax and Fees.",
-        ),
-        ("Cart", "**Tax**: low.\n\n**Fees**:\n", "read [PAGE]. It covers Tax and Fees."),
-        ("Policy", "", "read and follow [PAGE]."),
+        ("Testing", "", "Read it before you write or run tests."),
+        ("Cache architecture", "", "Read it when your task involves Cache architecture."),
+        ("3. Adding a provider", "", "Read it before adding a provider."),
+        ("Cart", "### 1. Tax (EU)\n### @Fees\n", "involves Cart. It covers Tax and Fees."),
+        ("Cart", "**Tax**: a\n**Fees:** b\n- **Tips** - c\n", "It covers Tax, Fees and Tips."),
+        ("Policy", "", "Read and follow it before you start any task."),
+        ("Board", "Never push a card.\n", "involves Board, and before you commit."),
     ],
 )
 def test_the_pointer_says_when_to_read_the_page(repo, title, inner, pointer):
     repo.stage({"AGENTS.md": page(**{title: inner + fill(20)})})
     assert repo.lint("split", "--section", title, "--write").code == 0
-    assert re.sub(r"\[.*\)", "[PAGE]", repo.read("AGENTS.md")).endswith(pointer + "\n")
+    assert repo.read("AGENTS.md").endswith(pointer + "\n")
+
+
+def test_a_page_names_the_headings_that_its_text_stood_under(repo):
+    repo.stage({"AGENTS.md": page(Staging=f"### Data\n\nRun ./reset.\n\n{fill(20)}")})
+    assert repo.lint("split", "--section", "Data", "--write").code == 0
+    assert repo.read("agent-docs/data.md").startswith(
+        '# Data\n\nPart of the instructions in [AGENTS.md](../AGENTS.md), under "Staging". Paths in'
+    )
 
 
 def test_a_personal_file_gets_no_shared_page(repo):
@@ -121,59 +165,104 @@ def test_a_personal_file_gets_no_shared_page(repo):
     assert "it is personal" in done.out
 
 
-@pytest.mark.parametrize(("sections", "lines"), [(150, 10), (400, 3), (300, 40)])
-def test_short_or_countless_sections_share_a_page(repo, sections, lines):
-    files = {"AGENTS.md": page(**{f"Topic{n}": fill(lines, f"T{n}") for n in range(sections)})}
-    assert len(split(repo, files, *CODEX)) == 2
-
-
-def test_links_and_anchors_follow_the_text(repo):
-    moved = (
-        "See [code](src/a.py#L3), [dir](./src/), ![plan](<my plan.png>), [up](../README.md), "
-        "[root](api/src/a.py), [web](https://example.org/a), [layout](#layout), [steps](#steps-1), "
-        "[guide][g], a note[^1] and `[sample](src/a.py)`.\n\n"
-        '<img src="my plan.png">\n\n### Steps\n\n[t]: src/a.py\n\n' + fill(250, "B")
+def test_links_follow_the_text_and_all_else_is_as_written(repo):
+    links = (
+        "See [code]({0}src/a.py#L3), [dir]({0}src/), ![plan](<{0}my plan.png>), "
+        "[up]({0}../README.md), [built]({0}dist/a.js), [gone]({0}docs/gone.md), "
+        "[beyond]({0}../../kit/a.md), [layout]({1}#layout)"
     )
-    kept = "[Go](#steps-1), [here](#steps), [deploys](#deploys), [tool][t].\n\n### Steps\n\n"
-    text = page(Layout=kept + fill(1000), Deploys=moved, End="[g]: src/a.py\n\n[^1]: Note.\n")
+    rest = (
+        ", [root](api/src/a.py), [web](https://example.org/a), [text](url) and `[x](src/a.py)`.\n\n"
+        "Call handlers[kind](payload).\n\n<pre>\ntable[i](x)\n</pre>\n\n### Steps\n\n" + fill(20)
+    )
+    text = page(Layout="[Go](#deploys).\n", Deploys=links.format("", "") + rest)
     files = {"api/AGENTS.md": text, "api/src/a.py": "", "api/my plan.png": "", "README.md": ""}
-    repo.commit(files).lint("split", "--write", "--section", "Deploys", *CODEX)
-    new, left = repo.read("api/agent-docs/deploys.md"), repo.read("api/AGENTS.md")
-    assert (
-        "See [code](../src/a.py#L3), [dir](../src/), ![plan](<../my%20plan.png>), "
-        "[up](../../README.md), [root](../src/a.py), [web](https://example.org/a), "
-        "[layout](../AGENTS.md#layout), [steps](#steps), [guide][g], a note[^1] and "
-        '`[sample](src/a.py)`.\n\n<img src="../my%20plan.png">\n\n## Steps\n'
-    ) in new
-    assert new.endswith("\n\n[g]: ../src/a.py\n[^1]: Note.\n")
-    assert "[Go](agent-docs/deploys.md#steps), [here](#steps), [deploys](#deploys)" in left
-    assert left.endswith("\n[t]: src/a.py\n")
+    repo.commit(files | {".gitignore": "dist\n"}).lint("split", "--write", "--section", "Deploys")
+    moved = links.format("../", "../AGENTS.md") + rest
+    assert repo.read("api/agent-docs/deploys.md").endswith(f"\n\n{moved}")
+    assert repo.stage({}).found() == [("stale-link", "api/agent-docs/deploys.md")]
+    assert repo.found("--since", "HEAD") == []
+
+
+MORE = {"docs/more.md": "- More.\n"}
+IGNORED = "ignore:\n- {rule: stale-link, path: AGENTS.md, reason: known}\n"
 
 
 @pytest.mark.parametrize(
-    ("text", "others"),
+    ("before", "text", "others", "why"),
     [
-        ("@docs/more.md\n", {"docs/more.md": "- More.\n"}),
-        ("Also see @docs/more.md for more.\n", {"docs/more.md": "- More.\n"}),
-        ("<!-- BEGIN tool -->\nGenerated.\n<!-- END tool -->\n", {}),
-        ("### Steps\n", {"README.md": "[steps](AGENTS.md#steps)\n"}),
-        (ATTACK, {}),
+        ("", "@docs/more.md", MORE, "an import"),
+        ("", "Also see @docs/more.md for more.", MORE, "an import"),
+        ("", "Yours: @notes.local.md", {}, "an import"),
+        ("", "Yours: @mine", {".gitignore": "mine\n"}, "an import"),
+        ("", "Yours: @~/notes", {}, "an import"),
+        ("", "See [more](mdc:docs/more.md).", MORE, "an import"),
+        ("", "<!-- toc -->", {}, "an HTML comment"),
+        ("<!-- tool:start -->", "## End\n\n<!-- tool:end -->", {}, "generated text"),
+        ("<!-- tool v2 -->", "## End\n\n<!-- /tool -->", {}, "generated text"),
+        ("", "### Steps", {"README.md": "[steps](AGENTS.md#steps)\n"}, "a link leads to"),
+        ("", "### Steps", {"a.md": "https://example.org/AGENTS.md#steps\n"}, "a link leads to"),
+        ("[Go](#steps-1)", "### Steps\n\n## Steps", {}, "a link leads to"),
+        ("A note[^1].", "[^1]: Note.", {}, "a footnote"),
+        ("[The Guide]: docs/more.md", "See [the\nguide].", MORE, "a reference link"),
+        ("", '<img src="docs/a.png">', {}, "HTML with a link"),
+        ("", "<div>\n[more](docs/more.md)\n</div>", MORE, "cannot be rewritten"),
+        ("", "Call table[i](docs).", MORE, "cannot be rewritten"),
+        ("<bad-example>", "## End\n\n</bad-example>", {}, "an HTML element"),
+        ("", "<example>\n```\n\n## Sample\n```\n</example>", {}, "an HTML element"),
+        ("Never do any of the following:", "", {}, "says how to read it"),
+        ("Use the map below.", "The map.", {}, '"below"'),
+        ("The map.", "Use the map above.", {}, '"above"'),
+        ("", "Keep this file short.", {}, '"this file"'),
+        ("", ATTACK, {}, "a prompt-injection finding"),
+        ("", "[Gone](gone.md)", {".loadlint.yaml": IGNORED}, "a stale-link finding"),
     ],
-    ids=["import", "inline-import", "generated", "linked-heading", "flagged"],
 )
-def test_what_must_stay_stays(repo, text, others):
-    files = {"AGENTS.md": page(Layout=fill(1000), Deploys=fill(250, "B") + "\n" + text)}
-    split(repo, files | others, *CODEX)
-    assert text in repo.read("AGENTS.md")
+def test_a_section_stays_where_its_move_is_not_proven(repo, before, text, others, why):
+    guide = f"# Shop\n\n{before}\n\n## Deploys\n\n{fill(20)}\n{text}\n"
+    repo.commit({"AGENTS.md": guide} | others)
+    assert why in refusal(repo.lint("split", "--section", "Deploys", "--write"))
 
 
-def test_an_element_is_not_torn_apart(repo):
-    split(
-        repo,
-        {"AGENTS.md": f"<rules>\n\n{page(A=fill(1000), B=fill(250, 'B'))}\n</rules>\n"},
-        *CODEX,
-    )
-    assert repo.read("AGENTS.md").endswith("(agent-docs/b.md).\n\n</rules>\n")
+@pytest.mark.parametrize("above", ["Anti-patterns\n", "Production\n\nAsk before these:\n"])
+def test_a_subsection_moves_only_with_the_words_that_govern_it(repo, above):
+    repo.commit({"AGENTS.md": f"# Shop\n\n## {above}\n### Tables\n\n{fill(20)}"})
+    assert "says how to read it" in refusal(repo.lint("split", "--section", "Tables"))
+    assert repo.lint("split", "--section", above.split()[0]).code == 0
+
+
+def test_moved_text_is_checked_as_before(repo):
+    text = page(Deploys="Follow `docs/a.md`, and [b](docs/b.md).\n\n" + fill(20))
+    repo.commit({"AGENTS.md": text, "docs/a.md": "A.\n", "docs/b.md": "[c](c.md)\n"})
+    assert repo.lint("split", "--section", "Deploys", "--write").code == 0
+    doubtful = repo.read("agent-docs/deploys.md") + "\nUse ta\u200bbs.\n"
+    repo.stage({"docs/a.md": ATTACK, "docs/c.md": ATTACK, "agent-docs/deploys.md": doubtful})
+    assert repo.found(*CODEX) == [
+        ("hidden-text", "agent-docs/deploys.md"),
+        ("prompt-injection", "docs/a.md"),
+        ("prompt-injection", "docs/c.md"),
+    ]
+
+
+def test_a_line_on_a_page_is_not_newly_lost_by_a_hidden_file(repo):
+    files = {"AGENTS.md": page(Layout=fill(600), Deploys=fill(250, "B"))}
+    split(repo, files | {"CLAUDE.md": fill(1, "B") + "- Think.\n"}, "--agent", "hermes")
+
+
+def test_a_commit_without_the_page_fails(repo):
+    repo.commit({"AGENTS.md": LONG}).lint("split", "--write", *CODEX)
+    repo.git("add", "-u")
+    (finding,) = repo.findings("--since", "HEAD", *CODEX)
+    assert (finding["rule"], finding["severity"]) == ("missing-page", "error")
+
+
+@pytest.mark.parametrize("source", ["--staged", "--worktree"])
+@pytest.mark.parametrize("place", [".git/info/exclude", ".git/mine"])
+def test_every_ignore_file_of_git_counts(repo, place, source):
+    repo.git("config", "core.excludesFile", repo.root / ".git/mine")
+    repo.write({place: "agent-docs/\ndeploy*\n"})
+    changed = split(repo, {"AGENTS.md": LONG, ".loadlint.yaml": "agents: [codex]\n"}, source)
+    assert changed == ["AGENTS.md", "agent_docs/about-deploys.md"]
 
 
 def test_bom_line_endings_and_other_scripts_are_kept(repo):
@@ -233,6 +322,7 @@ def test_a_named_section_moves_even_if_it_is_not_enough(repo):
     ("args", "words"),
     [
         (["--section", "Deploy"], "Deploys"),
+        (["--keep", "Deploy"], "Deploys"),
         (["--section", "Shop"], "cannot leave AGENTS.md"),
         (["README.md"], "no checked agent has instructions in README.md"),
         (["--rev", "HEAD", "--write"], "--rev cannot go with --write"),

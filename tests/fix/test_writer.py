@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 
 import pytest
 
@@ -64,3 +65,15 @@ def test_what_cannot_be_undone_is_named(repo, monkeypatch):
 def test_the_checkout_keeps_its_line_endings(repo, on_disk, new, expected):
     (change,) = writer.changes(str(repo.write({"a.md": on_disk}).root), [Edit("a.md", new)])
     assert change.new.data == expected
+
+
+def test_an_interrupt_waits_until_all_is_written(tmp_path, monkeypatch):
+    def replace_and_interrupt(*paths, replace=os.replace):
+        replace(*paths)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(os, "replace", replace_and_interrupt)
+    changes = writer.changes(str(tmp_path), [Edit(name, b"Text.\n") for name in "abc"])
+    with pytest.raises(KeyboardInterrupt):
+        writer.apply(str(tmp_path), *changes)
+    assert [(tmp_path / name).read_text() for name in "abc"] == ["Text.\n"] * 3

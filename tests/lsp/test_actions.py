@@ -1,7 +1,7 @@
 import pytest
 
 from editing import CAPABLE
-from support import OTHER, RULES, fill
+from support import OTHER, RULES, fill, link
 
 CODEX = {".loadlint.yaml": "agents: [codex]\n"}
 LONG = "# Shop\n\n" + "".join(f"## Part {tag}\n\n{fill(300, tag)}\n" for tag in "ABCD")
@@ -88,6 +88,21 @@ def test_the_server_writes_over_no_unsaved_or_unstaged_text(repo, start):
 def test_an_unsafe_fix_is_shown_with_its_reason_or_not_at_all(repo, start):
     repo.commit({**CODEX, "agents.md": RULES, "README.md": "See [the rules](agents.md).\n"})
     (action,) = start(repo.root, capabilities=CAPABLE).actions(repo.root / "agents.md")
-    assert action["disabled"] == {"reason": "it would break the link in README.md"}
+    assert action["disabled"] == {"reason": "README.md mentions agents.md, and would then be wrong"}
     assert "edit" not in action and "command" not in action
     assert start(repo.root).actions(repo.root / "agents.md") == []
+
+
+def test_a_file_that_is_open_twice_with_different_text_is_not_edited(repo, start):
+    repo.commit({**CODEX, "AGENTS.md": LONG, "CLAUDE.md": link("AGENTS.md")})
+    editor = start(repo.root, capabilities=CAPABLE)
+    editor.type(repo.root / "AGENTS.md", RULES + LONG)
+    editor.type(repo.root / "CLAUDE.md", LONG)
+    (action,) = editor.actions(repo.root / "AGENTS.md")
+    assert "open twice" in action["disabled"]["reason"]
+
+
+def test_the_edit_of_a_closed_file_is_worked_out_when_it_is_accepted(repo, start):
+    file = repo.commit({**CODEX, "AGENTS.md": STRAY}).root / "AGENTS.md"
+    (action,) = start(repo.root, capabilities=CAPABLE).actions(file)
+    assert "edit" not in action and action["command"]

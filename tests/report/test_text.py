@@ -66,11 +66,6 @@ def test_a_drifted_copy_shows_the_lines_and_who_gets_each(repo):
     assert 'AGENTS.md:5: only Codex gets "- Never push."' in shown
 
 
-def test_the_footer_points_to_the_source_of_generated_files(repo):
-    assert "generated" not in repo.stage({"AGENTS.md": "[a](gone.md)\n"}).lint().out
-    assert "generated from .ruler/" in repo.stage({".ruler/a.md": RULES}).lint().out
-
-
 def test_two_files_can_be_kept_apart(repo):
     assert repo.stage({"AGENTS.md": RULES, ".hermes.md": OTHER}).found()
     entry = "ignore: [{rule: shadowed-file, path: AGENTS.md, reason: two audiences}]\n"

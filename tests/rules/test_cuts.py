@@ -50,7 +50,7 @@ def test_the_section_in_which_a_cut_begins_is_named(repo):
     assert finding["message"].endswith('(the end of "Testing", "Links")')
 
 
-def test_the_help_for_several_cuts_states_the_largest_excess(repo):
+def test_several_cuts_share_one_help(repo):
     repo.stage({"a/AGENTS.md": fill(1200), "b/AGENTS.md": fill(1300, "B")})
     (help,) = re.findall("help: (.*)", repo.lint("--agent", "codex").out)
-    assert help.endswith(f"linked pages: {len(fill(1300)) - 32_768:,} bytes or more")
+    assert help == "add headings to these files, and then run `lint split --agent codex`"

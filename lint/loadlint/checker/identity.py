@@ -15,6 +15,7 @@ from loadlint.rule import Problem
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once
+from loadlint.text.split_pages import origin_of
 
 RENAME_SIMILARITY = 0.5  # as in git
 RENAME_CANDIDATES = 200  # for a file that was renamed and edited at once
@@ -31,7 +32,11 @@ class Identity(NamedTuple):
 
 
 def identity(rule: str, problem: Problem) -> Identity:
-    return Identity(rule, "" if problem.stands_for_all else problem.path, problem.matched)
+    if problem.stands_for_all:
+        return Identity(rule, "", problem.matched)
+    # Text that `lint split` has moved keeps its findings, although its links gain a `../`.
+    origin = origin_of(problem.path, problem.file.content)
+    return Identity(rule, origin or problem.path, re.sub(r"^(?:\.\.?/)+", "", problem.matched))
 
 
 class _Earlier:
@@ -67,7 +72,7 @@ def mark_new(
         earlier, (rule, problem) = _Earlier(found), found
         in_place[identity(rule.id, problem)].append(earlier)
         for path in problem.spreads_to:
-            in_place[Identity(rule.id, path, problem.matched)].append(_Earlier(found))
+            in_place[identity(rule.id, problem)._replace(path=path)].append(_Earlier(found))
         if _has_left(problem, tree):
             moved[rule.id, problem.matched].setdefault(_substance(problem), []).append(earlier)
     unexplained = [set(finding.agents or [""]) for finding in findings]

@@ -7,14 +7,19 @@ from loadlint.checker.ignores import matching_ignores
 from loadlint.checker.registry import Rule
 from loadlint.errors import RANK
 from loadlint.project.project import Project
-from loadlint.rule import within_evidence
+from loadlint.remedies.remedy import FIX
+from loadlint.rule import Problem, within_evidence
 
 
 def find(project: Project, rules: Sequence[Rule]) -> list[RawFinding]:
     for prepare in dict.fromkeys(rule.prepare for rule in rules if rule.prepare):
         prepare(project)
     in_turn = sorted(rules, key=lambda rule: rule.prepare is not None)
-    found = [RawFinding(rule, within_evidence(p)) for rule in in_turn for p in rule.check(project)]
+    found = [
+        RawFinding(rule, _with_source(project, within_evidence(problem)))
+        for rule in in_turn
+        for problem in rule.check(project)
+    ]
     config = project.config
     # Under --agent, the entries for other agents' findings would all look unused.
     if config.file and config.ignore and project.chosen == config.agents:
@@ -24,6 +29,24 @@ def find(project: Project, rules: Sequence[Rule]) -> list[RawFinding]:
         for rule in rules:
             found += (RawFinding(rule, each) for each in rule.check_ignores(config.file, unused))
     return found
+
+
+def _with_source(project: Project, problem: Problem) -> Problem:
+    """Where following the help would edit a generated file, name its source, and offer no fix."""
+    fix, group = problem.fix, problem.group
+    for path in [edit.moved_from or edit.path for edit in fix.edits] if fix else [problem.path]:
+        if project.look(path).link is None and (source := project.generators.source_of(path)):
+            name = "this file" if path == problem.path else path
+            help = f"{_by_hand(problem.help)}; {name} is generated, so make any edit in {source}"
+            if group:
+                for_all = f"these files are generated, so make any edit in {source.top}"
+                group = group._replace(help=f"{_by_hand(group.help)}; {for_all}")
+            return problem._replace(help=help, group=group, fix=None)
+    return problem
+
+
+def _by_hand(help: str) -> str:
+    return help.removeprefix(FIX).lstrip()
 
 
 def judge(project: Project, raw_findings: Sequence[RawFinding]) -> list[Finding]:

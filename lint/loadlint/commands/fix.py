@@ -48,7 +48,7 @@ class Repair(NamedTuple):
             spelled = self._spelled(self.personal)
             yield f"to stop sharing personal files, run: git rm --cached {spelled}"
         added = (path for old_path, path, old, _ in self.changes if not old or path != old_path)
-        if ignored := list(filter(self.choice.result.tree.ignores, added)):
+        if ignored := list(filter(self.choice.result.tree.ignores_here, added)):
             yield f"to stage new files that git ignores, run: git add -f {self._spelled(ignored)}"
         if applied and self.changes:
             yield "only the work tree was changed; review it, then stage it"

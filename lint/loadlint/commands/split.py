@@ -6,10 +6,9 @@ from loadlint.checker.registry import all_rules
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.errors import LoadlintError
-from loadlint.fix.split import Split, plan_split
-from loadlint.fix.split.source import STAYS
+from loadlint.fix.split.planner import Planner, Split
 from loadlint.project.project import Project
-from loadlint.report.views.split import render
+from loadlint.report.views.split import leftovers, render
 from loadlint.snapshot import writer
 from loadlint.snapshot.source import Source
 from loadlint.text.paths import inside
@@ -22,6 +21,7 @@ examples:
   lint split --write            edit the work tree
   lint split web/AGENTS.md      shorten this file alone
   lint split --section Testing  move this section, and nothing else
+  lint split --keep Commands    move any sections but this one
 
 exit codes: 0 everything fits, 1 some cut remains, 2 could not run
 """
@@ -31,6 +31,7 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("paths", nargs="*", metavar="FILE", help="edit only these files")
     section_help = "move this section, rather than those that loadlint would choose; repeatable"
     parser.add_repeatable("--section", "TITLE", section_help)
+    parser.add_repeatable("--keep", "TITLE", "leave this section where it is; repeatable")
     parser.add_project_flags("staged")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--write", action="store_true", help="edit the work tree; never stages")
@@ -44,7 +45,8 @@ def run(options: Namespace) -> int:
         )
     with open_source(next(iter(options.paths), "."), options.source, options.rev) as source:
         project = open_project(source, options.agent, options.config)
-        split = plan_split(project, all_rules(), _files(source, project, options), options.section)
+        files = _files(source, project, options)
+        split = Planner(project, all_rules(), files, options.keep).plan(options.section)
         if not split.edits and not split.remaining and not split.refused:
             output.say(f"nothing to split: no limit is exceeded in {source.title}")
             return 0
@@ -59,12 +61,12 @@ def run(options: Namespace) -> int:
         from loadlint.report import patch
 
         output.write_verbatim(patch.render(changes), is_patch=True)
+        for sentence in leftovers(split):
+            output.say(sentence)
     else:
-        output.write(render(split, output.style()))
-    if split.remaining and (options.paths or options.section):
-        output.say("with no FILE and no --section, `lint split` is free to move more")
-    elif split.remaining:
-        output.say(f"shorten the rest by hand; a split never moves {STAYS}")
+        output.write(render(split, project, output.style()))
+    if split.remaining and (options.paths or options.section or options.keep):
+        output.say("with no FILE, --section or --keep, `lint split` is free to move more")
     if split.edits and not changes and not options.rev:
         output.say("done already, but not staged")
     elif changes and options.write:

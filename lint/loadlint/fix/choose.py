@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Report
 from loadlint.fix.guards import paths_of
-from loadlint.fix.preview import Preview, harms_of_fixes, is_invisible
+from loadlint.fix.preview import Harm, Preview, harms_of_fixes, is_invisible
 from loadlint.remedies.remedy import Fix
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Edit
 from loadlint.text.content import line_ending
-from loadlint.text.paths import parent
+from loadlint.text.paths import locate, parent
 
 GITIGNORE = ".gitignore"
+MOST_FAILED_TRIALS = 10  # each costs as much as a check
 Obstacle = Callable[[Edit], str | None]
 
 
@@ -23,6 +24,7 @@ class ChosenFixes(NamedTuple):
     accepted: list[Fix]  # in the order to apply them
     refused: dict[Fix, str]
     result: Preview
+    failed_trials: int = 0
 
 
 def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
@@ -35,12 +37,13 @@ def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
         choice.refused.clear()
         offered: dict[Fix, Fix] = {}
         taken: set[str] = set()  # one fix for each path; the others wait for the next round
-        for offer in _offers(state):
-            if not offer.edits or offer in handled:
-                continue
-            fix = state.guards.completed(offer)
+        offers = [offer for offer in _offers(state) if offer.edits and offer not in handled]
+        fixes = list(map(state.guards.completed, offers))
+        for offer, fix, objection in zip(
+            offers, fixes, state.guards.objections(fixes), strict=True
+        ):
             obstacles = filter(None, map(obstacle, fix.edits))
-            if reason := state.guards.objection(fix) or next(obstacles, None):
+            if reason := objection or next(obstacles, None):
                 choice.refused[fix] = reason
             elif taken.isdisjoint(paths_of(fix)):
                 taken.update(paths_of(fix))
@@ -60,23 +63,52 @@ def _offers(state: Preview) -> list[Fix]:
 
 def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:
     """Try the fixes together, and refuse those that do harm. Bisect if the culprit is unclear."""
-    if not fixes:
-        return choice
-    edits = [edit for fix in fixes for edit in fix.edits]
-    preview, refused = choice.result.then(edits), choice.refused
-    found = list(harms_of_fixes(choice.result, preview, edits))
-    if not found:
-        return ChosenFixes(choice.accepted + fixes, refused, preview)
+    pending, refused = [fixes] if fixes else [], choice.refused
+    suspect_folders: set[str] = set()
+    while pending:
+        fixes = pending.pop()
+        edits = [edit for fix in fixes for edit in fix.edits]
+        preview = choice.result.then(edits)
+        harms = list(harms_of_fixes(choice.result, preview, edits))
+        if not harms:
+            choice = choice._replace(accepted=choice.accepted + fixes, result=preview)
+            continue
+        choice = choice._replace(failed_trials=choice.failed_trials + 1)
+        if choice.failed_trials > MOST_FAILED_TRIALS and len(fixes) > 1:
+            refused |= dict.fromkeys(fixes, f"with the other fixes, {harms[0].words}")
+        elif blamed := _blame(fixes, harms):
+            # A harm that comes back in one folder is that of a sum, such as too many skills.
+            again = {
+                _folder(fix): why for fix, why in blamed.items() if _folder(fix) in suspect_folders
+            }
+            suspect_folders.update(map(_folder, blamed))
+            refused |= {
+                f: f"with the others in its folder, {again[_folder(f)]}"
+                for f in fixes
+                if _folder(f) in again
+            }
+            refused |= blamed
+            pending += filter(None, [[fix for fix in fixes if fix not in refused]])
+        else:
+            pending += [fixes[len(fixes) // 2 :], fixes[: len(fixes) // 2]]
+    return choice
+
+
+def _blame(fixes: list[Fix], harms: list[Harm]) -> dict[Fix, str]:
     by_path = {path: fix for fix in fixes for path in paths_of(fix)}
     by_folder = {parent(path): fix for path, fix in by_path.items()}
-    for words, paths in found:
+    links = ((edit, fix) for fix in fixes for edit in fix.edits if edit.link)
+    by_folder |= {locate(parent(edit.path), edit.link or "") or "/": fix for edit, fix in links}
+    blamed: dict[Fix, str] = {}
+    for words, paths in harms:
         near = [*map(by_path.get, paths), *(by_folder.get(parent(path)) for path in paths)]
-        if blamed := next(filter(None, near), fixes[0] if len(fixes) == 1 else None):
-            refused.setdefault(blamed, words)
-    if len(rest := [fix for fix in fixes if fix not in refused]) < len(fixes):
-        return accept(choice, rest)
-    half = len(fixes) // 2
-    return accept(accept(choice, fixes[:half]), fixes[half:])
+        if fix := next(filter(None, near), fixes[0] if len(fixes) == 1 else None):
+            blamed.setdefault(fix, words)
+    return blamed
+
+
+def _folder(fix: Fix) -> str:
+    return parent(fix.edits[0].path)
 
 
 def ignoring(tree: Snapshot, paths: Sequence[str]) -> Edit:

@@ -1,24 +1,26 @@
 """Decide which files a fix may touch, and which links must change with it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 from loadlint.agents import all_agents
-from loadlint.fix.links import Referrer, referrers, symbolic_links
+from loadlint.fix.links import Mentions, symbolic_links
 from loadlint.losses.skills import find_misplaced_skills, skill_links
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
 from loadlint.remedies.remedy import Fix
 from loadlint.snapshot.node import Edit, Node
-from loadlint.text.paths import MARKDOWN_ENDINGS, parent, relative
+from loadlint.text.paths import MARKDOWN_ENDINGS, name_of, parent, relative
 from loadlint.text.phrases import and_list
 
 
 class Guards:
     """The checks that every fix must pass, whichever rule offers it."""
 
-    def __init__(self, project: Project) -> None:
-        self._project, self._tree = project, project.tree
+    def __init__(self, start: Project, project: Project) -> None:
+        """`project` is `start` with the edits that have been accepted so far."""
+        self._start, self._project, self._tree = start, project, project.tree
 
     @cached_property
     def _covered(self) -> set[str]:
@@ -39,17 +41,13 @@ class Guards:
         return {file.path for file in named} | {p for p in behind if not inventory.skips(p)}
 
     @cached_property
-    def referrers(self) -> dict[str, list[Referrer]]:
-        return referrers(self._tree)
-
-    @cached_property
     def _links_to(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
         for link, target in symbolic_links(self._tree):
             found[target].append(link)
         return found
 
-    def may_edit(self, path: str) -> bool:
+    def covers(self, path: str) -> bool:
         return path in self._covered
 
     def completed(self, fix: Fix) -> Fix:
@@ -59,26 +57,45 @@ class Guards:
             for edit in fix.edits
             if edit.moved_from
             for link in self._links_to.get(edit.moved_from, ())
-            if self.may_edit(link.path) and link.path not in paths_of(fix)
+            if self.covers(link.path) and link.path not in paths_of(fix)
         ]
         if not following:
             return fix
         title = f"{fix.title}, and relink {and_list(edit.path for edit in following)}"
         return fix._replace(title=title, edits=(*fix.edits, *following))
 
-    def objection(self, fix: Fix) -> str | None:
+    def objections(self, fixes: Sequence[Fix]) -> list[str | None]:
+        """Say, for each fix, why it must not be made."""
+        leaving = {path for fix in fixes for path in _leaving(fix)}
+        mentions = Mentions(self._start.tree, self._tree, leaving)
+        return [self._objection(fix) or self._broken_by(fix, mentions) for fix in fixes]
+
+    def _objection(self, fix: Fix) -> str | None:
         for edit in fix.edits:
             source = edit.moved_from or edit.path
-            if self._tree.entry(source) and not self.may_edit(source):
+            if self._tree.entry(source) and not self.covers(source):
                 return f"{source} is not an instruction file that the check covers"
             if edit.moved_from and self._tree.entry(edit.path):
                 return f"another fix writes {edit.path}"
-            if edit.moved_from or (edit.data is None and not edit.link):
-                users = [link.path for link in self._links_to.get(source, ())]
-                users += (each.path for each in self.referrers.get(source, ()))
-                if left := [path for path in users if path not in paths_of(fix)]:
-                    return f"it would break the link in {left[0]}"
         return None
+
+    def _broken_by(self, fix: Fix, mentions: Mentions) -> str | None:
+        own = set(paths_of(fix))
+        for path in _leaving(fix):
+            if links := [x.path for x in self._links_to.get(path, ()) if x.path not in own]:
+                return f"it would break the link in {links[0]}"
+            holders = (each for each in mentions.of[path] if each not in own)
+            if holder := next((each for each in holders if name_of(each) != ".gitignore"), None):
+                return f"{holder} mentions {path}, and would then be wrong"
+        return None
+
+
+def _leaving(fix: Fix) -> set[str]:
+    """Return the paths at which a fix leaves nothing."""
+    filled = {
+        edit.path for edit in fix.edits if edit.moved_from or edit.link or edit.data is not None
+    }
+    return set(paths_of(fix)) - filled
 
 
 def paths_of(fix: Fix) -> list[str]:

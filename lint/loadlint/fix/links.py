@@ -1,32 +1,70 @@
-"""Find the links that lead to a file, which an edit to it must not break."""
+"""Find the links and mentions that lead to a file, which an edit to it must not break."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Set
+from urllib.parse import unquote
 
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
-from loadlint.text import markdown
-from loadlint.text.paths import MARKDOWN_ENDINGS, locate, parent
+from loadlint.text.content import Content
+from loadlint.text.paths import locate, name_of, parent, upwards
+
+ANCHOR = r"#([^\s\"'`<>()\[\]]*[\w-])"
 
 
-class Referrer(NamedTuple):
-    path: str
-    anchor: str
+def own_anchors(content: Content) -> set[str]:
+    """Return the anchors in a file that its own links lead to."""
+    found = re.findall(rf"(?:\]\(|\]:|href=)\s*[<\"']?{ANCHOR}", content.text)
+    return {unquote(anchor).lower() for anchor in found}
 
 
-def referrers(tree: Snapshot) -> dict[str, list[Referrer]]:
-    """Map a path to the other Markdown files that link to it."""
-    found = defaultdict(list)
-    for path, entry in tree.eager.items():
-        if entry.kind != "file" or not path.lower().endswith(MARKDOWN_ENDINGS):
-            continue
-        for written, _, _ in markdown.link_targets(tree.look(path).content):
-            name, anchor = markdown.path_and_anchor(written)
-            target = locate("" if name.startswith("/") else parent(path), name.lstrip("/"))
-            if name and target and target != path:
-                found[target].append(Referrer(path, anchor.lower()))
-    return dict(found)
+def linked_anchors(tree: Snapshot) -> dict[str, set[str]]:
+    """Map a file's name to the anchors that follow it in any page, also in a web address."""
+    found = defaultdict(set)
+    for text in (tree.read(e.key).text for e in tree.eager.values() if e.kind == "file"):
+        for link in re.finditer(rf"\.md[cx]?{ANCHOR}", text):
+            before = text[max(link.start() - 100, 0) : link.start(1) - 1]
+            found[re.split(r"[^\w.-]", before)[-1]].add(unquote(link[1]).lower())
+    return found
+
+
+class Mentions:
+    """The files that spell some paths, in a link, in prose, in a script or in settings."""
+
+    def __init__(self, start: Snapshot, tree: Snapshot, paths: Set[str]) -> None:
+        """`tree` is `start` with some edits. Every file is read, so ask for all paths at once."""
+        self._tree, self._paths, self._by_name = tree, paths, defaultdict(list)
+        for path in paths:
+            self._by_name[name_of(path)].append(path)
+        self.of: dict[str, list[str]] = defaultdict(list)
+        endings = "|".join({re.escape(name[name.rfind(".") :]) for name in self._by_name})
+        for path, entry in tree.everything.items() if paths else ():
+            if entry.kind == "file":
+                is_read = path in tree.eager or entry != start.entry(path)
+                text = (tree.read if is_read else start.read_once)(entry.key).text
+                for end in re.finditer(rf"(?a)(?:{endings})(?![\w/-]|\.\w)", text):
+                    self._note(path, text[max(end.end() - 500, 0) : end.end()])
+
+    def _note(self, holder: str, words: str) -> None:
+        """Note the paths that some words end with."""
+        spelled = unquote(words).replace("\\_", "_").replace("\\", "/")
+        last = name_of(spelled)[-100:]
+        for start in re.finditer(r"(?a)(?<![\w.-])", last):
+            if found := self._by_name.get(name := last[start.start() :]):
+                folders = re.split(r"(?a)[^\w./-]", spelled[: -len(name)])[-1]
+                for path in self._meant(holder, folders + name, found):
+                    self.of[path].append(holder)
+
+    def _meant(self, holder: str, written: str, namesakes: list[str]) -> set[str]:
+        if written.startswith("//") and written.count("/") == 2:
+            return set()  # a web site, such as agents.md
+        if len(self._tree.paths_by_name[name_of(written).lower()]) == 1:
+            return {*namesakes} - {holder}
+        # It may count from any folder above, or end a longer address.
+        places = {locate(up, written.lstrip("/")) for up in upwards(parent(holder))}
+        places |= {written[slash.end() :] for slash in re.finditer("/(?=.*/)", written)}
+        return {path for path in places if path and path != holder and path in self._paths}
 
 
 def symbolic_links(tree: Snapshot) -> Iterator[tuple[Node, str]]:

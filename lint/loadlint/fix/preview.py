@@ -35,9 +35,9 @@ class Preview:
 
     def __init__(self, start: Project, rules: Sequence[Rule], edits: Sequence[Edit] = ()) -> None:
         self.start, self._rules, self._edits = start, rules, edits
-        self.project = start.after(edits)
+        self.project = start.after(edits) if edits else start
         self.tree = self.project.tree
-        self.guards = Guards(self.project)
+        self.guards = Guards(start, self.project)
         self._outcomes: dict[str, FileOutcomes] = {}
 
     def then(self, edits: Iterable[Edit]) -> "Preview":

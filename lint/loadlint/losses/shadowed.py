@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from loadlint.loading.environment import Environment
 from loadlint.loading.instructions.cache import Layers
 from loadlint.loading.plan import PlanSegment
 from loadlint.project.runs import ARRIVING, FileOutcome, FileOutcomes, Run
@@ -13,6 +14,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, line_set, once
 from loadlint.text.markdown import body_start, comments
 from loadlint.text.paths import name_of
+from loadlint.text.split_pages import pages_of
 
 POINTER_LENGTH = 400
 GREETING = (
@@ -112,7 +114,7 @@ class _Judge:
     def _gather(self, run: Run) -> Layers:
         arrived = Layers()
         for segment in run.plan.segments:
-            arrived.add(self._lines_in(segment))
+            arrived.add(self._lines_in(run.environment, segment))
         return arrived
 
     def first_loss(self, outcome: FileOutcome) -> list[tuple[FileOutcome, list[Span]]]:
@@ -142,6 +144,9 @@ class _Judge:
         )
 
 
-def _arriving_lines(segment: PlanSegment) -> dict[Hashable, None]:
-    taken = {each.file.content for each in segment.deliveries if each.fate in ARRIVING}
+def _arriving_lines(environment: Environment, segment: PlanSegment) -> dict[Hashable, None]:
+    """Return the lines that arrive, and those that `lint split` has put behind a pointer."""
+    files = {each.file for each in segment.deliveries if each.fate in ARRIVING}
+    pages = (path for file in files for path in pages_of(file.real, file.content))
+    taken = {file.content for file in (*files, *map(environment.look, pages))}
     return {line: None for content in taken for line in line_set(content)}

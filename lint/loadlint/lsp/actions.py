@@ -9,8 +9,9 @@ from lsprotocol import types
 from loadlint.checker.finding import Finding, Report
 from loadlint.errors import LoadlintError
 from loadlint.fix.choose import choose
-from loadlint.fix.split import plan_split
-from loadlint.fix.split.needs import RULES
+from loadlint.fix.split.helps import RULES
+from loadlint.fix.split.planner import Planner
+from loadlint.lsp.editor import Document
 from loadlint.lsp.places import Places
 from loadlint.lsp.session import Session
 from loadlint.report.escape import printable
@@ -38,7 +39,7 @@ def plan(session: Session, title: str) -> list[Edit]:
         raise LoadlintError("the finding is gone")
     if title != SPLIT:
         return _fix(report._replace(findings=findings))
-    split = plan_split(report.project, report.rules)
+    split = Planner(report.project, report.rules).plan()
     if not split.edits:
         reasons = (f"{path} stays, because {why}" for path, why in split.refused.items())
         raise LoadlintError(next(reasons, "no section can move"))
@@ -56,6 +57,13 @@ def _fix(report: Report) -> list[Edit]:
 def _refuse(reasons: Iterable[str | None]) -> None:
     if reason := next(filter(None, reasons), None):
         raise LoadlintError(reason)
+
+
+def refuse_rivals(edits: Sequence[Edit], places: Places, documents: Mapping[str, Document]) -> None:
+    """Refuse to edit a file that is open twice, as through a link, with two different texts."""
+    for path in (edit.moved_from or edit.path for edit in edits):
+        if len({documents[uri].text for uri in places.uris(path) if uri in documents}) > 1:
+            raise LoadlintError(f"{path} is open twice, with different text; save or close one")
 
 
 def write(session: Session, edits: Sequence[Edit]) -> None:

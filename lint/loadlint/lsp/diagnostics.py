@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from loadlint.checker.finding import Finding, Report
 from loadlint.errors import RANK
-from loadlint.fix.split.needs import CUT
+from loadlint.fix.split.helps import CUT
 from loadlint.losses.cut import cuts
 from loadlint.lsp.places import Places
 from loadlint.lsp.session import Failure

@@ -55,11 +55,22 @@ def _titles(view: View, path: str, asked: types.Range) -> dict[str, list[types.D
 def _try_offer(server: Server, uri: str, offer: types.CodeAction) -> None:
     try:
         with as_loadlint_error():
-            offer.edit = _for_editor(server, *_plan(server, uri, offer.title))
+            edit = _for_editor(server, *_plan(server, uri, offer.title))
+        # The text may change before the user accepts. Then the command works the edit out anew.
+        if edit and (_is_versioned(edit) or not server.supports("workspace.apply_edit")):
+            offer.edit = edit
     except LoadlintError as error:
         offer.disabled = types.CodeActionDisabled(printable(str(error)))
     if offer.edit or offer.disabled:
         offer.command = None
+
+
+def _is_versioned(edit: types.WorkspaceEdit) -> bool:
+    """Return True if the editor will decline the edit once any of its files has changed."""
+    changes = edit.document_changes or ()
+    new = {each.uri for each in changes if isinstance(each, types.CreateFile)}
+    edited = (each.text_document for each in changes if isinstance(each, types.TextDocumentEdit))
+    return bool(changes) and all(each.version is not None or each.uri in new for each in edited)
 
 
 def apply(server: Server, uri: str, title: str) -> None:
@@ -85,7 +96,10 @@ def _report_result(server: Server, result: types.ApplyWorkspaceEditResult) -> No
 def _plan(server: Server, uri: str, title: str) -> tuple[View, list[Edit]]:
     if not (found := server.find(uri, poll=True)):
         raise LoadlintError("its project is closed")
-    return found[0], actions.plan(found[0].session, title)
+    view = found[0]
+    edits = actions.plan(view.session, title)
+    actions.refuse_rivals(edits, view.places, server.editor.documents)
+    return view, edits
 
 
 def _for_editor(server: Server, view: View, edits: list[Edit]) -> types.WorkspaceEdit | None:

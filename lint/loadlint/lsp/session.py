@@ -6,15 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from loadlint.checker.finding import Report
-from loadlint.checker.registry import all_rules
-from loadlint.checker.run import check
 from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.loading.environment import Environment
 from loadlint.lsp.tree import LiveTree
 from loadlint.lsp.watch import Watch
 from loadlint.project.project import Project
 from loadlint.snapshot.source import Source
-from loadlint.workspace import ConfigChoice, open_project, open_source
+from loadlint.workspace import ConfigChoice, check_project, open_project, open_source
 
 
 class Options(NamedTuple):
@@ -41,6 +39,7 @@ class Session:
         self._open()
         self.tree = LiveTree(root, self._source.tree.eager_paths, self._is_tracked)
         self.tree.can_link = self._source.tree.can_link
+        self.tree.git_ignores = self._git_ignores
 
     def _open(self) -> None:
         self._outside = Watch(self.root)  # what a check reads besides the tree
@@ -64,6 +63,9 @@ class Session:
         index = self.source.index
         return index is not None and index.is_tracked(path)
 
+    def _git_ignores(self, path: str) -> bool:
+        return self._source.in_git and self._source.repository.ignores(path)
+
     def update(self, buffers: Mapping[str, str], *, poll: bool) -> bool:
         """Check again if anything that a check reads has changed. Return True if so."""
         try:
@@ -75,7 +77,7 @@ class Session:
                     return False
                 self._is_stale = False
                 project = self._open_project()
-                self.report = check(project, all_rules()) if project else None
+                self.report = check_project(project) if project else None
         except LoadlintError as error:
             self.report, self.failure = None, Failure(str(error))
         return True

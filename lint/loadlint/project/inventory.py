@@ -11,6 +11,7 @@ from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent, Misplaced
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File
+from loadlint.project.generated import GENERATORS
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import join, name_of, parent, upwards
 from loadlint.text.patterns import ConfigGlobs
@@ -49,9 +50,9 @@ class MisplacedFile(NamedTuple):
 
 @cache
 def _tool_folders() -> frozenset[str]:
-    """Return the agents' own dot folders, in which nobody launches an agent."""
+    """Return the dot folders of agents and generators, in which nobody launches an agent."""
     patterns = (pattern for agent in all_agents() for pattern in agent.patterns if "/" in pattern)
-    return frozenset(pattern.partition("/")[0] for pattern in patterns) - {".github"}
+    return frozenset(pattern.partition("/")[0] for pattern in patterns) - {".github"} | GENERATORS
 
 
 @cache

@@ -1,21 +1,27 @@
 """Which agents and launches matter for a tree, and what the models predict for them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 from loadlint.agents import all_agents
+from loadlint.errors import LoadlintError
 from loadlint.loading.agent import Agent
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, Fault, Role
 from loadlint.loading.plan import Launch
+from loadlint.project.generated import Generators
 from loadlint.project.inventory import Candidate, Inventory
 from loadlint.project.runs import FileOutcome, FileOutcomes, Run, outcomes_in
 from loadlint.project.scan_targets import ScanTargets
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node, by_real
-from loadlint.text.paths import PROSE_ENDINGS, join, parent
+from loadlint.text.paths import PROSE_ENDINGS, depth, join, parent, upwards
 from loadlint.text.settings import is_beyond_limits
+from loadlint.text.split_pages import origin_of
+
+MOST_NESTED = 50
 
 
 class Project:
@@ -28,6 +34,7 @@ class Project:
         self.config = environment.config
         self.look = environment.look
         self.inventory = Inventory(environment)
+        self.generators = Generators(environment)
         self.chosen = chosen or self.config.agents
         # Real paths whose text is as in the base of `--since`, and need not be scanned again.
         self.unchanged_paths: Set[str] = frozenset()
@@ -72,6 +79,7 @@ class Project:
         """Return a root launch that reads in every folder with a file, and a launch in each."""
         found = self.inventory.files(agent) + self.inventory.settings(agent)
         folders = sorted({each.folder for each in found if self.inventory.counts(each)} - {""})
+        _refuse_deep_nesting(folders)
         return [Launch("", tuple(folder + "/" for folder in folders)), *map(Launch, folders)]
 
     def run(self, agent: Agent, launch: Launch) -> Run:
@@ -106,8 +114,9 @@ class Project:
         return FileOutcomes(e for agent in agents for e in outcomes_in(self.runs_of(agent)))
 
     def readers(self, file: Node) -> tuple[str, ...]:
-        """Name the checked agents that look at a path."""
-        return names(agents_of(self.outcomes.at(file)))
+        """Name the checked agents that look at a path, or at the file that it was split from."""
+        origin = origin_of(file.real, file.content)
+        return names(agents_of(self.outcomes.at(self.look(origin) if origin else file)))
 
     @cached_property
     def _counted(self) -> dict[str, Candidate]:
@@ -154,6 +163,14 @@ class Project:
         return [file for file in files if not file.content.unreadable]
 
     @cached_property
+    def split_pages(self) -> list[Node]:
+        """The pages to which `lint split` has moved text from `texts`."""
+        loaded = {file.real for file in self.texts}
+        return [
+            p for p in by_real(self.scan_targets.split_from(self.texts)) if p.real not in loaded
+        ]
+
+    @cached_property
     def scan_targets(self) -> ScanTargets:
         return ScanTargets(self.environment, self.inventory)
 
@@ -181,6 +198,19 @@ class Project:
         for file in by_real(audits):
             if not file.content.unreadable:
                 yield from ((agent, file, fault) for fault in audits[file](self.environment, file))
+
+
+def _refuse_deep_nesting(folders: list[str]) -> None:
+    """Each launch gets the files of all the folders above it, so the work grows with the square."""
+    for folder in (folder for folder in folders if depth(folder) > MOST_NESTED):
+        if (
+            sum(bisect_left(folders, up) < bisect_right(folders, up) for up in upwards(folder))
+            > MOST_NESTED
+        ):
+            raise LoadlintError(
+                f"more than {MOST_NESTED} folders with instruction files lie inside one another, "
+                f"below {folder.partition('/')[0]}/; flatten them, or list them under `exclude`"
+            )
 
 
 def is_prose(file: Node) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from loadlint.agents import all_agents
 from loadlint.loading.environment import Environment
+from loadlint.project.generated import is_source
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
 from loadlint.text.paths import PROSE_ENDINGS, join, locate, name_of, parent, upwards
@@ -17,8 +18,7 @@ KINDS = (
     r"|steering|(?:chat)?modes?|instructions|skills?|recipes|checks|guidelines|memories"
     r"|agent-memory|references?)"
 )
-# Tools that have no model here. The generators write other tools' files from their own sources.
-GENERATORS = {".rulesync", ".ruler", ".airules", ".ai-rules", ".ai-rulez", ".apm"}
+# Tools that have no model here.
 OTHER_TOOLS = {
     *".agent .agents .ai .aiassistant .amazonq .augment .codebuddy .devin .factory .goose".split(),
     *".idx .junie .openhands .qoder .roo .trae .windsurf .zencoder".split(),
@@ -47,7 +47,7 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
     tools = {folder for agent in all_agents() for folder in agent.folders} | OTHER_TOOLS
     tools |= {pattern.split("/")[0] for agent in all_agents() for pattern in agent.settings.files}
     for path in environment.tree.eager:
-        if "." in parent(path) and not GENERATORS.isdisjoint(path.split("/")):
+        if "." in parent(path) and is_source(path):
             yield from _with_endings(environment, path, PROSE_ENDINGS)
         for place in PLACES.finditer("/" + path):
             is_known = place["tool"] in tools
@@ -62,12 +62,6 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
                 yield from _with_endings(environment, path, PROSE_ENDINGS)
                 if path.endswith(STRUCTURED):
                     yield environment.look(path), path.endswith(STRUCTURED[:3])
-
-
-def generator_folder(environment: Environment) -> str | None:
-    """Return the folder from which some tool generates the agents' files."""
-    found = environment.present("", sorted(GENERATORS))
-    return next((each.path for each in found if each.kind == "folder"), None)
 
 
 def _with_endings(

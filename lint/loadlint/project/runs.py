@@ -22,17 +22,17 @@ class Run:
     """
 
     def __init__(self, environment: Environment, agent: Agent, launch: Launch) -> None:
-        self._environment, self.agent, self.launch = environment, agent, launch
+        self.environment, self.agent, self.launch = environment, agent, launch
         self.plan = agent.load(environment, launch)
 
     @cached_property
     def skill_list(self) -> SkillList:
         """The skills that the agent lists, once it has made the launch's reads."""
-        return self.agent.skill_list(self._environment, self.launch)
+        return self.agent.skill_list(self.environment, self.launch)
 
     @cached_property
     def startup_skills(self) -> SkillList:
-        return self.agent.skill_list(self._environment, Launch(self.launch.folder))
+        return self.agent.skill_list(self.environment, Launch(self.launch.folder))
 
     def text_tokens(self, *times: When) -> int:
         """Count the instruction text that arrives at the given times, without the skills."""

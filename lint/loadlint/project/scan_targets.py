@@ -18,6 +18,7 @@ from loadlint.project.prompt_files import as_sent, prompt_files, prompt_lines, s
 from loadlint.snapshot.node import Node, by_real
 from loadlint.text.paths import parent, upwards
 from loadlint.text.settings import is_beyond_limits
+from loadlint.text.split_pages import origin_of
 
 
 class Exposure(IntEnum):
@@ -95,9 +96,13 @@ class ScanTargets:
             files += within(each.candidate.file for each in inventory.misplaced_files(agent))
             settings += configs
         files = list(dict.fromkeys(files + within(inventory.closed_folders())))
-        # Follow the links in named pages too, because `lint split` moves links into such pages.
+        files += self.split_from(files)
         pages = self._named.named_in(files)
         return _Found(files, settings, pages + self._named.linked_in(pages))
+
+    def split_from(self, files: list[Node]) -> list[Node]:
+        """Return the pages that `lint split` made of the files. They count as their text."""
+        return [page for page in self._named.linked_in(files) if origin_of(page.real, page.content)]
 
     def exposure(self, file: Node) -> Exposure:
         return self._exposures.get(file.real, Exposure.SAMPLE_PAGE)
@@ -121,7 +126,7 @@ class ScanTargets:
             own = [each.file for each in self._inventory.files(agent) if not each.folder]
             imports = agent.loader.imports
             found += reachable(self._environment, imports, own) if imports else own
-        return found
+        return found + self.split_from(found)
 
     @cached_property
     def files(self) -> list[Node]:

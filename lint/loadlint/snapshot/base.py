@@ -32,6 +32,9 @@ class Snapshot(ABC):
         self.root = root
         self.read = read
         self.can_link: Callable[[], bool] = lambda: True  # asked only when it matters
+        # Asks git, which also knows this clone's and this user's own ignore files.
+        self.git_ignores: Callable[[str], bool] = lambda path: False
+        self.read_once = read  # for a search of every file, it keeps nothing in memory
         self.unlisted: set[str] = set()  # the folders that could not be listed
         self._nodes = {"": Node("", "folder", "")}
 
@@ -166,6 +169,10 @@ class Snapshot(ABC):
     def keeps_out(self, path: str) -> bool:
         """Return True if git ignores the path and does not track it."""
         return self.ignores(path) and not self.is_tracked(path)
+
+    def ignores_here(self, path: str) -> bool:
+        """Return True if `git add` would pass over a new file, here or for a teammate."""
+        return self.ignores(path) or self.git_ignores(path)
 
     @cached_property
     def ignores(self) -> Callable[[str], bool]:

@@ -49,6 +49,7 @@ def read_file(path: str) -> Content:
 class DiskSnapshot(Snapshot):
     def __init__(self, root: str, eager_paths: EagerPaths, tracked: Callable[[str], bool]) -> None:
         super().__init__(root, cache(lambda path: read_file(os.path.join(root, path))), eager_paths)
+        self.read_once = lambda path: read_file(os.path.join(root, path))
         self._tracked = tracked
         # Look-ups search the folder's entries, so that letter case counts on every file system.
         self._cached_list = cache(self._list)

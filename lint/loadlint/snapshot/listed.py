@@ -95,7 +95,7 @@ def changed(
     paths = PathList(apply(tree.eager), lambda: apply(tree.everything))
     in_git = tree.entry(".git") is not None
     copy = kind(tree.root, read or tree.read, tree.eager_paths, paths, in_git)
-    copy.can_link = tree.can_link
+    copy.can_link, copy.git_ignores = tree.can_link, tree.git_ignores
     return copy
 
 

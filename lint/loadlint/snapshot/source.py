@@ -125,6 +125,7 @@ class Source:
         tree.can_link = lambda: (
             self.repository.checkout_config.links if self.in_git else os.name != "nt"
         )
+        tree.git_ignores = lambda path: self.in_git and self.repository.ignores(path)
         return tree
 
     @cached_property

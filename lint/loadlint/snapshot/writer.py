@@ -2,10 +2,12 @@
 
 import os
 import re
+import signal
 import stat
 import tempfile
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -19,6 +21,7 @@ from loadlint.text.content import SIZE_LIMIT
 from loadlint.text.paths import decode_path, downwards, name_of, parent, upwards
 from loadlint.text.phrases import folder_name
 
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 Undo = list[tuple[str, Callable[[], None]]]  # each changed path, and how to restore it
 
 
@@ -128,13 +131,30 @@ def _with_endings_of(old: bytes, new: bytes) -> bytes:
 def apply(root: str, *changes: FileChange) -> None:
     """Make all the changes or none, since they were only proven together."""
     undo: Undo = []
-    for change in changes:
-        try:
-            _apply(root, change, undo)
-        except OSError as error:
-            what = "make the link" if change.new and change.new.is_link else "write"
-            failure = f"cannot {what} {change.path}: {error.strerror or error}"
-            raise LoadlintError(f"{failure}; {_take_back(undo)}") from error
+    with _uninterrupted():
+        for change in changes:
+            try:
+                _apply(root, change, undo)
+            except OSError as error:
+                what = "make the link" if change.new and change.new.is_link else "write"
+                failure = f"cannot {what} {change.path}: {error.strerror or error}"
+                raise LoadlintError(f"{failure}; {_take_back(undo)}") from error
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and the like until the block ends."""
+    held: list[int] = []
+    names = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    handlers = {n: signal.signal(n, lambda number, _: held.append(number)) for n in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    for number in held:
+        signal.raise_signal(number)
 
 
 def _take_back(undo: Undo) -> str:

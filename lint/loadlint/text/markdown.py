@@ -1,15 +1,15 @@
 """The structure of a Markdown file, with source offsets. The parser loads on first use."""
 
 import re
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from loadlint.text.content import BOM, Content, Span, once
+from loadlint.text.paths import parent, relative
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -19,6 +19,7 @@ WINDOW = 1 << 16  # characters parsed at a time, which keeps the parser's tokens
 INLINE_WINDOW = 1 << 12
 PARSED = 1 << 19  # characters. The parser takes seconds for each MiB, so the rest is left plain
 PARSED_LINES = 30_000
+MARK = "\ufdd0"  # a character that Unicode keeps out of texts
 
 TARGET = r"(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))"
 INLINE_LINK = rf"\]\(\s*{TARGET}"
@@ -206,7 +207,40 @@ def headings(content: Content) -> list[Heading]:
 @once
 def link_targets(content: Content) -> list[tuple[str, Span, bool]]:
     """Return each likely target, its place, and whether it is inline. Some may stand in code."""
-    return _targets(content, DEFINITION)
+    return sorted(_targets(content, DEFINITION), key=lambda target: target[1])
+
+
+def parsed_targets(content: Content, block: Block) -> list[Span]:
+    """Return the targets of the inline links and images that the parser finds in a block."""
+    known = _parsed_blocks(content)
+    if block.span not in known:
+        known[block.span] = _parse_targets(content, block) if block.kind == "text" else []
+    return known[block.span]
+
+
+def is_parsed_target(content: Content, span: Span) -> bool:
+    block = block_at(content, span.start)
+    return block is not None and span_at(parsed_targets(content, block), span.start) == span
+
+
+@once
+def _parsed_blocks(content: Content) -> dict[Span, list[Span]]:
+    return {}
+
+
+def _parse_targets(content: Content, block: Block) -> list[Span]:
+    """The parser gives no offsets, so each likely target gets a number that the parser repeats."""
+    likely = link_targets(content)
+    first, last = (bisect_left(likely, at, key=lambda each: each[1].start) for at in block.span)
+    spans = [span for _, span, _ in likely[first:last] if not span_at(code(content), span.start)]
+    edges = pairwise([block.span.start, *(span.start for span in spans), block.span.end])
+    text = "".join(
+        f"{MARK}{n}{MARK}" * (n > 0) + content.text[a:b] for n, (a, b) in enumerate(edges)
+    )
+    parsed = inline_tokens(text, Span(0, len(text)), "](")
+    targets = {t.attrs.get("href") or t.attrs.get("src") for _, tokens in parsed for t in tokens}
+    numbers = {str(target).partition(MARK)[2].partition(MARK)[0] for target in targets}
+    return [span for number, span in enumerate(spans, 1) if str(number) in numbers]
 
 
 @once
@@ -221,6 +255,12 @@ def path_and_anchor(written: str) -> tuple[str, str]:
     """Return the two parts of a link's target, without its escapes and its query."""
     path, _, anchor = re.sub(r"\\([\W_])", r"\1", written).partition("#")
     return unquote(path.partition("?")[0]), unquote(anchor)
+
+
+def href(target: str, source: str) -> str:
+    """Spell the target of a link from one file to another."""
+    path = relative(target, parent(source))
+    return re.sub(r"[\s()<>#?%\\]", lambda match: quote(match[0]), path)
 
 
 def _targets(content: Content, definition: str) -> list[tuple[str, Span, bool]]:
@@ -240,12 +280,6 @@ def plain(title: str) -> str:
     return " ".join(re.sub(r"(`[^`]*`)|</?[A-Za-z][^<>]*>|\*+", r"\1", words).split())
 
 
-def anchors(titles: Iterable[str]) -> list[str]:
-    """Return the anchors that GitHub gives to the headings of one page."""
-    seen: Counter[str] = Counter()
-    found = []
-    for title in titles:
-        anchor = re.sub(r"[^\w -]", "", plain(title).lower()).replace(" ", "-")
-        found.append(f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
-        seen[anchor] += 1
-    return found
+def anchor(title: str) -> str:
+    """Return the anchor that GitHub gives to the first heading of this title."""
+    return re.sub(r"[^\w -]", "", plain(title).lower()).replace(" ", "-")

@@ -7,8 +7,10 @@ launch, or a remedy that has been tried on the models.
 import os
 from collections.abc import Iterator
 
+from loadlint.checker.judging import find, judge
 from loadlint.checker.registry import all_rules
 from loadlint.compare.changes import compare
+from loadlint.fix.split.helps import with_split_helps
 from loadlint.loading.environment import Environment
 from loadlint.loading.plan import Launch, Reason
 from loadlint.project.project import Project
@@ -69,8 +71,10 @@ def help_from_check(query: WhyQuery, file: Node, reason: Reason) -> str | None:
         paths = {each.real for each in files} | {place.path for place in problem.related}
         return bool(concerned and agent in problem.agents and concerned.real in paths)
 
-    rules = (rule for rule in all_rules() if reason.cause in rule.explains)
-    found = [problem for rule in rules for problem in rule.check(project)]
+    rules = [rule for rule in all_rules() if reason.cause in rule.explains]
+    raw_findings = find(project, rules)
+    judged = with_split_helps(project, all_rules(), judge(project, raw_findings))
+    found = [each.problem for each in judged] + [each.problem for each in raw_findings]
     if reason.cause == "import":  # a file may have several broken imports
         line = query.line or file.content.whole
         found = [each for each in found if each.span and line.start <= each.span.start < line.end]

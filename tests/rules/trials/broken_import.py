@@ -25,7 +25,7 @@ TRIALS = [
         CLAUDE | {"CLAUDE.md": "@../docs/style.md\n"},
     ),
     Trial(
-        "without the @, in the source in .ruler/",
+        "without the @; this file is generated, so make any edit in .ruler/",
         {".claude/CLAUDE.md": "See tools.toml\n"},
         CLAUDE
         | {".claude/CLAUDE.md": "See @tools.toml\n", "tools.toml": "", ".ruler/a.md": SHARED},

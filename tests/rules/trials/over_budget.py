@@ -3,8 +3,14 @@ from trial import Trial
 SKILL = "---\nname: deploy\ndescription: {}\n---\nRun the script.\n"
 PATH = ".claude/skills/deploy/SKILL.md"
 SHARED = ".agents/skills/{}/SKILL.md"
+LINE = "- Prefer recorded responses to live calls in provider tests.\n"
 TRIALS = [
-    Trial("run `lint split`", ["split", "--write"], moves=True),
+    Trial(
+        "add headings to AGENTS.md",
+        {"AGENTS.md": f"## Calls\n\n{LINE * 50}\n## Providers\n\n{LINE * 50}"},
+        and_run=["split", "--write"],
+        moves=True,
+    ),
     Trial(
         "shorten the skills' descriptions",
         {PATH: SKILL.format("Deploy the shop.")},

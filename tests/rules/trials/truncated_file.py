@@ -13,8 +13,14 @@ CHAIN = {
     "api/AGENTS.md": page("B", 400, 250, 50),
     "api/db/AGENTS.md": page("C", 300, 100),
 }
+LINE = "- Prefer recorded responses to live calls in provider tests.\n"
 TRIALS = [
-    Trial("run `lint split` to move 1,432 bytes", ["split", "--write"], moves=True),
+    Trial(
+        "add headings to AGENTS.md",
+        {"AGENTS.md": f"## Calls\n\n{LINE * 150}\n## Providers\n\n{LINE * 150}"},
+        and_run=["split", "--write"],
+        moves=True,
+    ),
     Trial("run `lint split`", ["split", "--write"], CHAIN | using("codex", "hermes"), moves=True),
     Trial(
         "move 1,400 bytes to linked pages",

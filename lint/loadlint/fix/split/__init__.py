@@ -1,5 +1,1 @@
-"""End cuts by moving text to linked pages. Nothing here touches the disk."""
-
-from loadlint.fix.split.planner import Split, plan_split
-
-__all__ = ["Split", "plan_split"]
+"""End cuts by moving whole sections to linked pages. Nothing here touches the disk."""

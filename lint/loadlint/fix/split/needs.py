@@ -5,18 +5,14 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Finding
 from loadlint.fix.preview import Preview
+from loadlint.fix.split.helps import CUT, OVER_BUDGET, calls_for_split
 from loadlint.fix.split.solve import Need
-from loadlint.loading.agent import Agent
 from loadlint.loading.plan import Overflow
 from loadlint.losses.budget import overspends
 from loadlint.losses.cut import cuts
 
-CUT, OVER_BUDGET = RULES = ("truncated-file", "over-budget")
-
 
 class PassedLimit(NamedTuple):
-    agent: Agent
-    limit: int
     need: Need
     finding: Finding
 
@@ -27,20 +23,19 @@ def excesses(preview: Preview) -> Iterator[PassedLimit]:
     reported = {
         (finding.rule, agent, finding.path if finding.rule == CUT else ""): finding
         for finding in preview.findings
-        if finding.rule in RULES and finding.severity != "note"
+        if calls_for_split(project, finding)
         for agent in finding.agents
     }
     for agent in project.agents:
         for cut in cuts(project.runs_of(agent)):
             if finding := reported.get((CUT, agent.name, cut.file.real)):
                 overflows = dict.fromkeys(overflow for _, overflow in cut.others)
-                yield from (_excess(agent, overflow, finding) for overflow in overflows)
+                yield from (_passed(overflow, finding) for overflow in overflows)
     for overspend in overspends(project):
-        agent = overspend.run.agent
-        if finding := reported.get((OVER_BUDGET, agent.name, "")):
-            yield _excess(agent, overspend.overflow, finding)
+        if finding := reported.get((OVER_BUDGET, overspend.run.agent.name, "")):
+            yield _passed(overspend.overflow, finding)
 
 
-def _excess(agent: Agent, overflow: Overflow, finding: Finding) -> PassedLimit:
+def _passed(overflow: Overflow, finding: Finding) -> PassedLimit:
     files = tuple(file.real for file, _ in overflow.shares)
-    return PassedLimit(agent, overflow.limit, Need(files, overflow.unit, overflow.excess), finding)
+    return PassedLimit(Need(files, overflow.unit, overflow.excess), finding)

@@ -1,23 +1,23 @@
 """Plan the moves for every launch at once, and try them on the models and the rules."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from loadlint.checker.finding import Finding
 from loadlint.checker.registry import Rule
 from loadlint.fix.preview import Harm, Preview, changes, gain, loss, new_findings
-from loadlint.fix.split.needs import RULES, PassedLimit, excesses
-from loadlint.fix.split.outline import Stretch
+from loadlint.fix.split.helps import RULES
+from loadlint.fix.split.needs import PassedLimit, excesses
 from loadlint.fix.split.pages import Namer
-from loadlint.fix.split.solve import Need, Option, menu, solve
-from loadlint.fix.split.source import Long, Shortened, Sources
+from loadlint.fix.split.solve import Need, Offers, outermost, saved, solve
+from loadlint.fix.split.source import NO_HEADINGS, Long, Shortened, Sources
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project
 from loadlint.snapshot.node import Edit
+from loadlint.text.phrases import size_in
 
 ROUNDS = 10  # each one corrects the sizes by the models, or gives up the files that did harm
+LEAST = 200  # bytes. To free less is not worth a page
 
 
 class Split(NamedTuple):
@@ -27,24 +27,36 @@ class Split(NamedTuple):
     edits: tuple[Edit, ...]  # the pages come first
     remaining: list[Finding]
     refused: Mapping[str, str]  # why a file stays as it is
+    too_long: list[Long]  # the other files that share in a remaining finding
     agents: list[Agent]  # those whose limits were passed
 
 
-def plan_split(
-    project: Project, rules: Sequence[Rule], files: Sequence[str] = (), sections: Sequence[str] = ()
-) -> Split:
-    """Plan a split. If given, `files` are the only ones to edit and `sections` to move."""
-    return _Planner(Preview(project, rules), files, rules).plan(sections)
+FindingKey = tuple[str, str, str]  # its rule, path and message
 
 
-class _Planner:
-    def __init__(self, before: Preview, files: Sequence[str], rules: Sequence[Rule]) -> None:
-        self._before = before
-        limit = min((each.limit for each in excesses(before) if each.limit > 0), default=1)
-        self._sources = Sources(before, {rule.id for rule in rules if rule.security}, limit)
-        self._only = {self._sources.original(before.tree.look(path).real) for path in files}
-        self._excesses = self._excesses_in(before)
-        self._menu = cache(self._menu_of)
+class Draft(NamedTuple):
+    """What a split would do, before it is tried."""
+
+    size: int  # the bytes that move
+    ended: set[FindingKey]
+    without_headings: dict[FindingKey, str]  # for a finding that remains, the file that needs them
+
+
+class Planner:
+    def __init__(
+        self,
+        project: Project,
+        rules: Sequence[Rule],
+        files: Sequence[str] = (),
+        kept_titles: Sequence[str] = (),
+    ) -> None:
+        """If any `files` are given, they are the only ones to edit."""
+        self._before = Preview(project, rules)
+        self._sources = Sources(self._before, kept_titles)
+        self._only = {self._sources.original(project.look(path).real) for path in files}
+        self._excesses = self._excesses_in(self._before)
+        for title in kept_titles:
+            self._sources.holders(title, sorted({file.real for file in project.texts}))
 
     def _excesses_in(self, preview: Preview) -> list[PassedLimit]:
         """Return the exceeded limits to which an editable file contributes."""
@@ -55,60 +67,73 @@ class _Planner:
                 found.append(excess._replace(need=excess.need._replace(files=files)))
         return found
 
-    def plan(self, sections: Sequence[str]) -> Split:
-        named = self._named(sections) if sections else None
+    def draft(self) -> Draft:
+        chosen, unmet = self._solve({each.need: None for each in self._excesses})
+        look, refused = self._before.tree.look, self._sources.refused
+        bodies = ((look(path).content, [o.part.body for o in chosen[path]]) for path in chosen)
+        left = {_key(each.finding): each.need for each in self._excesses if each.need in unmet}
+        largest = {
+            key: max(left[key].files, key=lambda p: look(p).content.size)
+            for key in left
+            if left[key].files
+        }
+        return Draft(
+            sum(size_in("bytes", content, spans) for content, spans in bodies),
+            {_key(each.finding) for each in self._excesses} - left.keys(),
+            {key: path for key, path in largest.items() if refused.get(path) == NO_HEADINGS},
+        )
+
+    def plan(self, sections: Sequence[str] = ()) -> Split:
+        """Plan and try a split. If any `sections` are named, they are the only ones to move."""
+        named, refused = self._named(sections), self._sources.refused
         needs = dict.fromkeys(each.need for each in self._excesses)
-        refused = self._sources.refused
         split = self._outcome([], self._before)
         for _ in range(ROUNDS):
-            options = {} if named else solve(self._menus(needs), needs)
-            chosen = named or {path: option.stretches() for path, option in options.items()}
-            files = self._shorten({path: chosen[path] for path in chosen if path not in refused})
-            if not files:
+            chosen = named or self._solve(needs)[0]
+            if not (files := self._shorten(chosen)):
                 return self._outcome([], self._before)
             after = self._before.then(_edits(files))
-            if blamed := _blame(files, self._harms(after, files)):
+            if blamed := _blame(files, list(self._harms(after, files))):
                 refused.update(blamed)
                 continue
             split = self._outcome(files, after)
-            # Rewritten links, line endings and an agent's own words all shift the sizes a little.
-            more = {_on_top(each.need, options) for each in self._excesses_in(after)}
+            # Line endings and an agent's own words may shift the sizes a little.
+            left = (each.need for each in self._excesses_in(after))
+            more = {need._replace(amount=need.amount + saved(chosen, need)) for need in left}
             if named or more <= needs.keys():
                 break
             needs.update(dict.fromkeys(sorted(more)))
         return split
 
     def _outcome(self, files: list[Shortened], after: Preview) -> Split:
-        left = {id(each.finding): each.finding for each in self._excesses_in(after)}
+        passed = self._excesses_in(after)
+        left = {id(each.finding): each.finding for each in passed}
+        paths = sorted({path for each in passed for path in each.need.files})
+        names = {name for each in self._excesses for name in each.finding.agents}
         return Split(
             files,
             _edits(files),
             list(left.values()),
             self._sources.refused if left or not files else {},
-            list({each.agent.name: each.agent for each in self._excesses}.values()),
+            list(filter(None, map(self._sources.open, paths))),
+            [agent for agent in self._before.project.agents if agent.name in names],
         )
 
-    def _menus(self, needs: Iterable[Need]) -> dict[str, list[Option]]:
+    def _solve(self, needs: Collection[Need]) -> tuple[Offers, set[Need]]:
         paths = {path for need in needs for path in need.files}
-        found = filter(None, map(self._sources.open, sorted(paths & (self._only or paths))))
-        return {source.file.real: self._menu(source) for source in found}
+        sources = filter(None, map(self._sources.open, sorted(paths & (self._only or paths))))
+        offers = {s.file.real: [o for o in s.offers if o.saving["bytes"] >= LEAST] for s in sources}
+        return solve(offers, needs)
 
-    def _menu_of(self, source: Long) -> list[Option]:
-        launches = self._sources.launches(source)
-        return menu(source.priced(), source.file.content.size, launches)
-
-    def _named(self, titles: Sequence[str]) -> dict[str, list[Stretch]]:
+    def _named(self, titles: Sequence[str]) -> Offers:
         """Find sections by title: in the given files, else in those too long, else in all."""
         too_long = {path for each in self._excesses for path in each.need.files}
         everything = {self._sources.original(file.real) for file in self._before.project.texts}
         paths = sorted(self._only or too_long or everything)
-        found: dict[str, list[Stretch]] = defaultdict(list)
-        for title in titles:
-            path, stretches = self._sources.section(title, paths)
-            found[path] += stretches
-        return {path: _outermost(stretches) for path, stretches in found.items()}
+        found = [offer for title in titles for offer in self._sources.named(title, paths)]
+        return {each.file: outermost(o for o in found if o.file == each.file) for each in found}
 
-    def _shorten(self, chosen: Mapping[str, Sequence[Stretch]]) -> list[Shortened]:
+    def _shorten(self, chosen: Offers) -> list[Shortened]:
         namer = Namer(self._before.tree)
         sources = filter(None, map(self._sources.open, sorted(chosen)))
         return [each.shorten(self._before.tree, chosen[each.file.real], namer) for each in sources]
@@ -117,13 +142,9 @@ class _Planner:
         """Yield the harms of a split. Moved lines and a cut that only shifts do not count."""
         pages = {page.path for each in files for page in each.pages}
         for change in changes(self._before, after):
-            agent, difference = change.agent, change.difference
-            for passage in difference.lost:
-                if passage.reason and passage.reason.cause != "cut":
-                    yield loss(agent, passage)
-            for passage in difference.gained:
-                if passage.file.real in pages:
-                    yield gain(after, agent, passage)
+            agent, lost, gained = change.agent, change.difference.lost, change.difference.gained
+            yield from (loss(agent, p) for p in lost if p.reason and p.reason.cause != "cut")
+            yield from (gain(after, agent, p) for p in gained if p.file.real in pages)
         yield from new_findings(self._before, after, excused=RULES)
 
 
@@ -132,27 +153,12 @@ def _edits(files: Sequence[Shortened]) -> tuple[Edit, ...]:
     return (*(page for each in files for page in each.pages), *texts)
 
 
-def _blame(files: Sequence[Shortened], harms: Iterable[Harm]) -> dict[str, str]:
+def _blame(files: Sequence[Shortened], harms: list[Harm]) -> dict[str, str]:
     """Map each file whose split does harm to the reason. If no harm names a file, blame all."""
     owners = {edit.path: each.file.real for each in files for edit in _edits([each])}
-    blamed: dict[str, str] = {}
-    unexplained = None
-    for words, paths in harms:
-        if owner := next(filter(None, map(owners.get, paths)), None):
-            blamed.setdefault(owner, words)
-        else:
-            unexplained = words
-    return blamed or (dict.fromkeys(owners.values(), unexplained) if unexplained else {})
+    blamed = {owners[p]: words for words, paths in harms[::-1] for p in paths if p in owners}
+    return blamed or (dict.fromkeys(owners.values(), harms[0].words) if harms else {})
 
 
-def _on_top(need: Need, options: Mapping[str, Option]) -> Need:
-    shed = sum(options[path].saving.of(need.unit) for path in need.files if path in options)
-    return need._replace(amount=need.amount + shed)
-
-
-def _outermost(stretches: Iterable[Stretch]) -> list[Stretch]:
-    kept: list[Stretch] = []
-    for stretch in sorted(stretches, key=lambda each: each.span):
-        if not kept or stretch.span.start >= kept[-1].span.end:
-            kept.append(stretch)
-    return kept
+def _key(finding: Finding) -> FindingKey:
+    return finding.rule, finding.path, finding.message

@@ -1,26 +1,34 @@
 """Find the files that may be shortened, what could move out of each, and the resulting edits."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
+from loadlint.checker.ignores import matching_ignores
 from loadlint.config.validation import suggest
 from loadlint.errors import LoadlintError
+from loadlint.fix.links import linked_anchors, own_anchors
 from loadlint.fix.preview import Preview
-from loadlint.fix.split.outline import Outline, Stretch
-from loadlint.fix.split.pages import Move, Namer, folder_for, pointer, stem_for
-from loadlint.fix.split.pins import Pins, imports_in, linked_headings
-from loadlint.fix.split.rewrite import rewrite
-from loadlint.fix.split.solve import Saving
+from loadlint.fix.split.costs import costs
+from loadlint.fix.split.pages import Move, Namer, Part, folder_for, pointer, stem_for, topics_in
+from loadlint.fix.split.pins import Pin, Pins, imports_in, linked_headings
+from loadlint.fix.split.rewrite import doubtful_links, rewrite
+from loadlint.fix.split.sections import Section, body_of, outline
+from loadlint.fix.split.solve import Offer
+from loadlint.loading.plan import Unit
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
-from loadlint.text.content import Span, first_bad_byte
-from loadlint.text.paths import depth, join, parent
+from loadlint.text.content import Span, first_bad_byte, length
+from loadlint.text.paths import depth, join, name_of, parent
 from loadlint.text.phrases import and_list, quote
 
-STAYS = "the title, an import, generated or flagged text, or a heading that another file links to"
+# Costs are in characters of plain text that stop loading. A slight page is a last resort.
+PAGE_COST, SLIGHT_COST = 8000, 60_000
+SLIGHT, SMALL_FILE = 800, 12_000  # characters
+NO_HEADINGS = "it has no headings to split at; add some"
 
 
 class Shortened(NamedTuple):
@@ -35,62 +43,50 @@ class Long(NamedTuple):
     """A file that may be shortened."""
 
     file: Node
-    outline: Outline
+    offers: list[Offer]
+    staying: list[tuple[Section, str]]  # the other sections, each with the reason
     folder: str  # for its pages
-    copies: tuple[str, ...]  # its verbatim copies for other agents, which must not drift from it
+    copies: list[str]  # its verbatim copies for other agents, which must not drift from it
 
-    def priced(self) -> Iterator[tuple[Stretch, Saving]]:
-        path, outline = self.file.real, self.outline
-        for stretch in (*outline.sections(), *outline.runs(), *outline.tails()):
-            move = Move(stretch, join(self.folder, f"{stem_for(stretch, path)}.md"))
-            gone, left = self.file.content.slice(stretch.span), f"\n{pointer(move, path)}\n"
-            size = len(gone.encode()) - len(left.encode(errors="surrogateescape"))
-            yield stretch, Saving(size, len(gone) - len(left))
-
-    def shorten(self, tree: Snapshot, stretches: Iterable[Stretch], namer: Namer) -> Shortened:
-        moves = [Move(each, namer.name(each, self.file.real, self.folder)) for each in stretches]
+    def shorten(self, tree: Snapshot, chosen: Iterable[Offer], namer: Namer) -> Shortened:
+        path = self.file.real
+        moves = [Move(o.part, namer.name(o.part.section, path, self.folder)) for o in chosen]
         texts = rewrite(tree, self.file, moves).items()
         *pages, own = (Edit(path, text.encode(errors="surrogateescape")) for path, text in texts)
         return Shortened(self.file, moves, self.copies, pages, own.data or b"")
 
 
 class Sources:
-    def __init__(self, preview: Preview, security_rules: Container[str], limit: int) -> None:
-        self._trial, self._limit, project = preview, limit, preview.project
+    def __init__(self, preview: Preview, kept_titles: Sequence[str]) -> None:
+        self._preview, project = preview, preview.project
+        self._kept = set(map(_as_typed, kept_titles))
         self.refused: dict[str, str] = {}
         self._opened: dict[str, Long] = {}
+        self._anchors = cache(partial(linked_anchors, preview.tree))
         self._homes: dict[str, str] = {}  # the folder that each file instructs
-        self._names: dict[str, set[str]] = defaultdict(set)  # the paths that lead to it
+        self._names: dict[str, set[str]] = defaultdict(set)  # of the links that lead to it
         for agent in all_agents():
             for found in filter(project.inventory.counts, project.inventory.files(agent)):
                 self._homes.setdefault(found.file.real, found.folder)
-                self._names[found.file.real].add(found.file.path)
+                self._names[found.file.real].add(name_of(found.file.path))
         self._copies: dict[tuple[str, bytes], list[str]] = defaultdict(list)
-        for path in sorted(
-            filter(preview.guards.may_edit, self._homes), key=lambda p: (depth(p), p)
-        ):
-            self._copies[self._homes[path], preview.tree.look(path).content.data].append(path)
-        # To move such text would hide it from a reviewer, and separate it from its finding.
-        self._flagged: dict[str, list[Span]] = defaultdict(list)
-        for finding in preview.findings:
-            span = finding.problem.span
-            if span and finding.rule in security_rules and finding.severity != "note":
-                self._flagged[finding.path].append(span)
+        for path in sorted(filter(preview.guards.covers, self._homes), key=lambda p: (depth(p), p)):
+            if not project.generators.source_of(path):
+                self._copies[self._homes[path], preview.tree.look(path).content.data].append(path)
+        # To move such text would hide it from a reviewer, or part it from its `ignore` entry.
+        self._flagged: dict[str, list[Pin]] = defaultdict(list)
+        excuses = matching_ignores(project.config.ignore, preview.raw_findings)
+        for (rule, problem), entries in zip(preview.raw_findings, excuses, strict=True):
+            if problem.span and (rule.security or (entries and problem.matched)):
+                self._flagged[problem.path].append(Pin(problem.span, f"a {rule.id} finding"))
 
     def _alike(self, path: str) -> list[str]:
-        key = self._homes.get(path, parent(path)), self._trial.tree.look(path).content.data
+        key = self._homes.get(path, parent(path)), self._preview.tree.look(path).content.data
         return self._copies[key] if path in self._copies.get(key, ()) else [path]
 
     def original(self, path: str) -> str:
         """Return the file that stands for a path and its verbatim copies."""
         return self._alike(path)[0]
-
-    def launches(self, source: Long) -> int:
-        """Count the launch folders from which a checked agent gets the file at start-up."""
-        project = self._trial.project
-        met = (each for agent in project.agents for each in project.outcomes.of(agent, source.file))
-        sent = (each for each in met if each.delivery.arrives_at_startup)
-        return len({folder for each in sent for folder in each.folders}) or 1
 
     def open(self, path: str) -> Long | None:
         """Return a file that may be shortened, or else note why not."""
@@ -103,55 +99,85 @@ class Sources:
         return None if path in self.refused else self._opened[path]
 
     def _open(self, path: str) -> Long | str:
-        preview, file = self._trial, self._trial.tree.look(path)
-        if not file.is_file or not preview.guards.may_edit(path):
+        project, file = self._preview.project, self._preview.tree.look(path)
+        if not file.is_file or not self._preview.guards.covers(path):
             return "it is not an instruction file that the check covers"
+        if source := project.generators.source_of(path):
+            return f"it is generated; make the edit in {source}"
         if file.content.unreadable or first_bad_byte(file.content) is not None:
             return "it was not read" if file.content.unreadable else "it is not UTF-8"
-        is_ignored = preview.tree.ignores(path) and not preview.start.tree.is_tracked(path)
-        if is_ignored or preview.project.role_of(file) == "personal":
+        is_ignored = not project.tree.is_tracked(path) and project.tree.ignores_here(path)
+        if is_ignored or project.role_of(file) == "personal":
             return "it is personal, and its pages would be shared"
-        if not (folder := folder_for(preview.tree, self._homes.get(path, parent(path)))):
-            return "git ignores each folder where its pages could go"
-        names = {path}.union(*(self._names[each] for each in self._alike(path)))
-        anchors = {each.anchor for name in names for each in preview.guards.referrers.get(name, ())}
-        fixed = [*imports_in(preview.project, file), *linked_headings(file.content, anchors)]
-        pins = Pins(file.content, [*fixed, *self._flagged[path]])
-        return Long(
-            file, Outline(file.content, pins, self._limit), folder, tuple(self._alike(path)[1:])
-        )
+        if not (whole := outline(file.content)).children:
+            return NO_HEADINGS
+        if not (folder := folder_for(project, home := self._homes.get(path, parent(path)))):
+            return "git ignores each folder where its pages could go, or the check skips it"
+        pins = Pins(file.content, whole, self._pins(file, whole))
+        offers, staying = [], [(whole, "it stands under no heading of its own; add some")]
+        # Fewer launches lose the text of a deep file. And nobody expects a small file to be split.
+        factor = (1.5 if home == "" else 1) * max(SMALL_FILE / file.content.size, 1)
+        for section, cost in reversed(costs(file.content, whole).items()):
+            body = body_of(file.content, section)
+            why = pins.objection(section, body) if body else "it is empty, or no blank line ends it"
+            if why or not body:
+                staying.append((section, why or ""))
+                continue
+            move = Move(
+                Part(section, body, cost, topics_in(file.content, section)),
+                join(folder, f"{stem_for(section, path)}.md"),
+            )
+            price = (cost.amount + (PAGE_COST if length([body]) > SLIGHT else SLIGHT_COST)) * factor
+            offers.append(Offer(path, move.part, _saving(file, move), price))
+        return Long(file, offers, staying, folder, self._alike(path)[1:])
 
-    def section(self, title: str, paths: Sequence[str]) -> tuple[str, list[Stretch]]:
-        """Find the one file that has a title, and its sections of that name."""
-        wanted = _as_typed(markdown.plain(title.lstrip("# ")))
-        titles = {
-            path: [
-                markdown.plain(h.title)
-                for h in markdown.headings(self._trial.tree.look(path).content)
-            ]
-            for path in paths
+    def _pins(self, file: Node, whole: Section) -> Iterator[Pin]:
+        alike = self._alike(file.real)
+        names = {name_of(file.real)}.union(*(self._names[path] for path in alike))
+        anchors = {anchor for name in names for anchor in self._anchors().get(name, ())}
+        yield from linked_headings(file.content, anchors | own_anchors(file.content))
+        yield from imports_in(self._preview.project, file)
+        yield from doubtful_links(self._preview.tree, file)
+        yield from (pin for path in alike for pin in self._flagged[path])
+        for section in whole.descendants():
+            if _as_typed(section.title) in self._kept:
+                yield Pin(Span(section.heading.start, section.end), "text that --keep names")
+
+    def holders(self, title: str, paths: Sequence[str]) -> list[str]:
+        """Return the files that have a heading of this title. It is an error if none has."""
+        headings = {
+            path: markdown.headings(self._preview.tree.look(path).content) for path in paths
         }
-        holders = [path for path in paths for each in titles[path] if _as_typed(each) == wanted]
-        if not holders:
-            known = [each.replace("`", "") for path in paths for each in titles[path]]
-            hint = f"; {suggest(title, known)}" if known else ""
+        titles = [(path, heading.title) for path in paths for heading in headings[path]]
+        if found := [path for path, each in titles if _as_typed(each) == _as_typed(title)]:
+            return list(dict.fromkeys(found))
+        known = [markdown.plain(each).replace("`", "") for _, each in titles]
+        hint = f"; {suggest(title, known)}" if known else ""
+        raise LoadlintError(f"no section {quote(title)} in {and_list(paths) or 'any file'}{hint}")
+
+    def named(self, title: str, paths: Sequence[str]) -> list[Offer]:
+        """Find the one file that has a title, and its sections of that name."""
+        path, *others = self.holders(title, paths)
+        if others:
             raise LoadlintError(
-                f"no section {quote(title)} in {and_list(paths) or 'any file'}{hint}"
+                f"{and_list([path, *others])} each have {quote(title)}; name one file"
             )
-        if len(set(holders)) > 1:
-            raise LoadlintError(
-                f"{and_list(dict.fromkeys(holders))} each have {quote(title)}; name one file"
-            )
-        if not (source := self.open(holders[0])):
-            raise LoadlintError(f"cannot split {holders[0]}: {self.refused[holders[0]]}")
-        found = [each for each in source.outline.sections() if _as_typed(each.title) == wanted]
-        if not found:
-            raise LoadlintError(
-                f"{quote(title)} cannot leave {holders[0]}: it is empty, or holds {STAYS}"
-            )
-        return holders[0], found
+        if not (source := self.open(path)):
+            raise LoadlintError(f"cannot split {path}: {self.refused[path]}")
+        wanted = _as_typed(title)
+        if found := [o for o in source.offers if _as_typed(o.part.section.title) == wanted]:
+            return found
+        reasons = (why for section, why in source.staying if _as_typed(section.title) == wanted)
+        why = next(reasons, "it is the file's title")
+        raise LoadlintError(f"{quote(title)} cannot leave {path}: {why}")
+
+
+def _saving(file: Node, move: Move) -> dict[Unit, int]:
+    gone, left = file.content.slice(move.part.body), pointer(move, file)
+    size = len(gone.encode()) - len(left.encode(errors="surrogateescape"))
+    return {"bytes": size, "characters": len(gone) - len(left)}
 
 
 def _as_typed(title: str) -> str:
-    """Drop a title's case and backticks. People leave backticks out, as a shell would run them."""
-    return title.replace("`", "").casefold()
+    """Drop a title's markup and case. People leave backticks out, as a shell would run them."""
+    return markdown.plain(title.lstrip("# ")).replace("`", "").casefold()

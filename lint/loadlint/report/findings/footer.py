@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from loadlint.agents import all_agents
 from loadlint.checker.finding import Finding, Report
 from loadlint.checker.weakening import turned_off
 from loadlint.config.schema import FILE_NAME
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project
-from loadlint.project.prompt_files import generator_folder
 from loadlint.report.escape import printable
+from loadlint.snapshot.disk import DiskSnapshot
 from loadlint.text.phrases import and_list, count, subject
 
 MOST_REMARKS = 2
@@ -48,10 +49,9 @@ def _remarks(report: Report, shown: list[Finding]) -> Iterator[str]:
     """Yield what else a reader may want to know, the most important first."""
     project = report.project
     yield from unguarded(report)
+    yield from _ignored_output(project)
     if left_out := _left_out(report, shown):
         yield f"Not shown: {left_out}."
-    if shown and (folder := generator_folder(project.environment)):
-        yield f"Note: where a file is generated from {folder}/, make the change there."
     if assumed := _blamed_without_a_sign(project, shown):
         yield (
             f"{subject(assumed, 'was', 'were')} assumed. "
@@ -68,6 +68,13 @@ def unguarded(report: Report) -> Iterator[str]:
     """Yield a warning if the config turns security rules off, as a pass then says little."""
     if off := turned_off(report.rules, report.project.config):
         yield f"The config turns off {and_list(off)}; --isolated disregards it."
+
+
+def _ignored_output(project: Project) -> Iterator[str]:
+    tree = project.tree
+    for folder in [] if isinstance(tree, DiskSnapshot) else project.generators.folders_in("")[:1]:
+        if any(tree.keeps_out(agent.main.pattern.lstrip("/")) for agent in all_agents()):
+            yield f"git ignores files that are generated from {folder}/; only --worktree sees them."
 
 
 def _left_out(report: Report, shown: list[Finding]) -> str:

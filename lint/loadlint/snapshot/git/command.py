@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from typing import IO
 
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entry, Snapshot
@@ -22,9 +23,15 @@ SAFE_FLAGS = (
     *("-c", "core.fsmonitor=false", "-c", "protocol.allow=never"),
     *("--no-literal-pathspecs", "--no-optional-locks", "--no-pager"),
 )
-SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "LC_ALL": "C"}
+SAFE_VARIABLES = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_FLUSH": "1",
+    "LC_ALL": "C",
+}
 LIST_INDEX = ("ls-files", "-s", "-z")
 LIST_UNTRACKED = ("ls-files", "-z", "-o", "--exclude-standard")
+CHECK_IGNORE = ("check-ignore", "--stdin", "-z", "--verbose", "--non-matching", "--no-index")
 DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 
 
@@ -75,7 +82,7 @@ class GitCommand:
         self._environment |= SAFE_VARIABLES
         if index_file:
             self._environment["GIT_INDEX_FILE"] = index_file
-        self._batches: dict[str, subprocess.Popen[bytes]] = {}
+        self._batches: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._processes: list[subprocess.Popen[bytes]] = []
         self._ahead: dict[tuple[str, ...], Job] = {}
 
@@ -171,19 +178,33 @@ class GitCommand:
         job = self.start(*LIST_UNTRACKED, "--", *staged.eager_paths.pathspecs)
         return lambda: decode_path(job.output() or b"").split("\0")[:-1]
 
-    def _ask(self, mode: str, key: str) -> tuple[int, "subprocess.Popen[bytes]"] | None:
-        if mode not in self._batches:
+    def _send(self, command: tuple[str, ...], question: bytes) -> IO[bytes]:
+        """Put a question to a git process that stays running, and return its output."""
+        if command not in self._batches:
             pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-            self._batches[mode] = self._spawn("cat-file", mode, stdin=pipe, stderr=quiet)
-        process = self._batches[mode]
+            self._batches[command] = self._spawn(*command, stdin=pipe, stderr=quiet)
+        process = self._batches[command]
         assert process.stdin and process.stdout
-        process.stdin.write(key.encode() + b"\n")
+        process.stdin.write(question)
         process.stdin.flush()
-        header = process.stdout.readline()
-        if not header:  # an older git exits when it may not fetch a promised blob
-            self._batches.pop(mode).communicate()
+        return process.stdout
+
+    def ignores(self, path: str) -> bool:
+        output, answer = self._send(CHECK_IGNORE, os.fsencode(f"./{path}\0")), b""
+        while answer.count(0) < 4:  # the ignore file, its line, the pattern and the path
+            if not (more := os.read(output.fileno(), 1 << 16)):
+                self._batches.pop(CHECK_IGNORE).communicate()
+                return False  # no ignore file applies behind a link, or without a work tree
+            answer += more
+        pattern = answer.split(b"\0")[2]
+        return bool(pattern) and not pattern.startswith(b"!")
+
+    def _ask(self, mode: str, key: str) -> tuple[int, IO[bytes]] | None:
+        output = self._send(("cat-file", mode), key.encode() + b"\n")
+        if not (header := output.readline()):  # an older git exits if it may not fetch the blob
+            self._batches.pop(("cat-file", mode)).communicate()
         size = re.fullmatch(rb"\w+ blob (\d+)\n", header)
-        return (int(size[1]), process) if size else None
+        return (int(size[1]), output) if size else None
 
     def read(self, key: str) -> Content:
         header = self._ask("--batch-check", key)
@@ -191,9 +212,8 @@ class GitCommand:
             return Content(b"", "too-large", header[0])
         if not header or not (body := self._ask("--batch", key)):
             return Content(b"", "absent")
-        size, process = body
-        assert process.stdout
-        return Content(process.stdout.read(size + 1)[:-1])
+        size, output = body
+        return Content(output.read(size + 1)[:-1])
 
     def close(self) -> None:
         """End every process that is still running."""

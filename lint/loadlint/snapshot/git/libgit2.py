@@ -111,9 +111,9 @@ class Libgit2:
         return {path: old.get(path) for path, _ in old.items() ^ new.items()}
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], Iterable[str]]:
-        return partial(walk_untracked, staged, self._is_ignored)
+        return partial(walk_untracked, staged, self.ignores)
 
-    def _is_ignored(self, path: str) -> bool:
+    def ignores(self, path: str) -> bool:
         # pygit2 takes no name here that is not UTF-8.
         return self._repo.path_is_ignored(path.encode(errors="replace").decode())
 

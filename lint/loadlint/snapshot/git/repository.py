@@ -109,7 +109,15 @@ class Repository:
     def _snapshot(self, paths: PathList) -> Snapshot:
         tree = CheckoutSnapshot(self.root, self.read, self._eager_paths, paths)
         tree.can_link = lambda: self.checkout_config.links
+        tree.git_ignores, tree.read_once = self.ignores, self._store.read
         return tree
+
+    def ignores(self, path: str) -> bool:
+        """Return True if any of git's ignore files covers a path."""
+        from loadlint.snapshot.git.command import find_git
+
+        store = self.git if find_git() else self._store
+        return not self.bare and store.ignores(path)
 
     @cached_property
     def checkout_config(self) -> CheckoutConfig:

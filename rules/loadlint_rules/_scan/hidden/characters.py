@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from loadlint.text import markdown
 from loadlint.text.content import BOM, Content, Span, is_binary
 from loadlint_rules._scan.budget import FINDING, StepBudget
 from loadlint_rules._scan.fold import CONTROLS
@@ -203,8 +204,18 @@ def is_explained(content: Content, span: Span) -> bool:
     )
 
 
+def _is_in_code(content: Content, offset: int) -> bool:
+    block = markdown.block_at(content, offset)  # HTML may hold a fence, `<pre>` or `<code>`
+    if block and (block.kind != "text" or "<code" in content.text[max(offset - 200, 0) : offset]):
+        return True
+    return markdown.span_at(markdown.code(content), offset) is not None
+
+
 def without_meaningless(content: Content, found: list[InvisibleRun]) -> bytes:
-    """Return the file without its stray and word-splitting characters."""
+    """Return the file without its stray and word-splitting characters.
+
+    Those in code stay, since they may be what a sample is about.
+    """
     text, kept, position = content.text, [], 0
     for kind, span, _ in sorted(found, key=lambda run: run.span):
         if kind in ("stray", "splitter"):
@@ -212,10 +223,8 @@ def without_meaningless(content: Content, found: list[InvisibleRun]) -> bytes:
                 text, max(span.start, position), span.end
             ):
                 start, end = match.span()
-                if all(map(is_invisible, match[0])) and _judge(text, start, end) in (
-                    "stray",
-                    "splitter",
-                ):
+                is_free = all(map(is_invisible, match[0])) and not _is_in_code(content, start)
+                if is_free and _judge(text, start, end) in ("stray", "splitter"):
                     kept.append(text[position:start])
                     position = end
     return "".join([*kept, text[position:]]).encode()
