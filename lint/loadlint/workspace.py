@@ -103,12 +103,6 @@ def open_project(
     return Project(Environment(source.tree, settings, home), agents)
 
 
-def check_project(project: Project, **options: Any) -> Report:
-    """Run every rule, with the options of `check`."""
-    report = check(project, all_rules(), **options)
-    return report._replace(findings=with_split_helps(project, report.rules, report.findings))
-
-
 def check_source(
     source: Source,
     paths: Sequence[str],
@@ -127,9 +121,16 @@ def check_source(
     if read_nothing and (closed := [each for each in unread if each.may_hold_text]):
         raise LoadlintError(f"{closed[0].path} was not read: {closed[0].why}")
     bases = open_bases(source, since, partial(_read_config, source, config)) if since else []
-    report = check_project(
-        project, bases=bases, guard=guard, fail_on=fail_on, paths=wanted, only_new=only_new
+    report = check(
+        project,
+        all_rules(),
+        bases=bases,
+        guard=guard,
+        fail_on=fail_on,
+        paths=wanted,
+        only_new=only_new,
     )
+    report = report._replace(findings=with_split_helps(project, report.rules, report.findings))
     read_nothing = read_nothing or not (project.candidates or project.scan_targets.files)
     return report._replace(source=source.title, unread=unread, read_nothing=read_nothing)
 

@@ -140,7 +140,7 @@ def test_the_plan_names_the_longest_descriptions_of_skills(repo):
         ("Cart", "### 1. Tax (EU)\n### @Fees\n", "involves Cart. It covers Tax and Fees."),
         ("Cart", "**Tax**: a\n**Fees:** b\n- **Tips** - c\n", "It covers Tax, Fees and Tips."),
         ("Policy", "", "Read and follow it before you start any task."),
-        ("Board", "Never push a card.\n", "involves Board, and before you commit."),
+        ("Board", "Never push a card.\n", "Read and follow it before you start any task."),
     ],
 )
 def test_the_pointer_says_when_to_read_the_page(repo, title, inner, pointer):
@@ -153,7 +153,8 @@ def test_a_page_names_the_headings_that_its_text_stood_under(repo):
     repo.stage({"AGENTS.md": page(Staging=f"### Data\n\nRun ./reset.\n\n{fill(20)}")})
     assert repo.lint("split", "--section", "Data", "--write").code == 0
     assert repo.read("agent-docs/data.md").startswith(
-        '# Data\n\nPart of the instructions in [AGENTS.md](../AGENTS.md), under "Staging". Paths in'
+        "# Instructions: Data\n\nPart of the instructions in [AGENTS.md](../AGENTS.md). Paths in "
+        'the text, and words such as "above", count from there.\n\n## Staging\n\n### Data\n\nRun'
     )
 
 
@@ -213,6 +214,9 @@ IGNORED = "ignore:\n- {rule: stale-link, path: AGENTS.md, reason: known}\n"
         ("Never do any of the following:", "", {}, "says how to read it"),
         ("Use the map below.", "The map.", {}, '"below"'),
         ("The map.", "Use the map above.", {}, '"above"'),
+        ("", "## End\n\nAs in the section above.", {}, '"above"'),
+        ("", "A | B\n-|-\n\n## End\n\nSee the table above.", {}, '"above"'),
+        ("", "```md\n```py\n```\n```\n\n## End", {}, "a fence inside a fence"),
         ("", "Keep this file short.", {}, '"this file"'),
         ("", ATTACK, {}, "a prompt-injection finding"),
         ("", "[Gone](gone.md)", {".loadlint.yaml": IGNORED}, "a stale-link finding"),

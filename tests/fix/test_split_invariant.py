@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 PARSER = MarkdownIt("commonmark")
 POINTER = re.compile(r"This section is in \[[^\r\n]*?\]\(([^)]*)\)[^\r\n]*")
+PAGE = r"(?s)# (?:Instructions: (Part \d).*?\n#+ \1\r?\n\r?\n|Part(?:[^\n]*\n){4})(.*?)\r?\n"
 FILES = {"api/src/a.py": "", "api/my plan.png": "", "README.md": "", "api/more.md": "More.\n"}
 PLAIN = [
     "Keep módules 小 {n}.",
@@ -93,7 +94,7 @@ def test_pages_put_back_give_the_original(repo, seed):
     bodies, seen = [], read(path, left)
     for href in POINTER.findall(left):
         text = repo.read(page := f"api/{href}")
-        body = re.fullmatch(r"(?s)(?:[^\n]*\n){4}(.*?)\r?\n", text)[1]
+        body = re.fullmatch(PAGE, text)[2]
         bodies.append(body)
         at = seen.index(("link_open", "a", "", (page, "")))
         end = next(n for n in range(at, len(seen)) if seen[n][0] == "paragraph_close")

@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from loadlint.checker.finding import Report
+from loadlint.checker.registry import all_rules
+from loadlint.checker.run import check
 from loadlint.errors import LoadlintError, as_loadlint_error
 from loadlint.loading.environment import Environment
 from loadlint.lsp.tree import LiveTree
 from loadlint.lsp.watch import Watch
 from loadlint.project.project import Project
 from loadlint.snapshot.source import Source
-from loadlint.workspace import ConfigChoice, check_project, open_project, open_source
+from loadlint.workspace import ConfigChoice, open_project, open_source
 
 
 class Options(NamedTuple):
@@ -77,7 +79,7 @@ class Session:
                     return False
                 self._is_stale = False
                 project = self._open_project()
-                self.report = check_project(project) if project else None
+                self.report = check(project, all_rules()) if project else None
         except LoadlintError as error:
             self.report, self.failure = None, Failure(str(error))
         return True

@@ -16,7 +16,7 @@ BINDING_TITLE = (
     rf"(?i){ORDER}|^\W*(?:no|avoid|keep|prefer|preserve|use) "
     r"|\b(?:polic(?:y|ies)|security|required|important|critical|safety|rules?"
     r"|guardrails|invariants|non-negotiables?|constraints|boundaries|anti-?patterns|checklist|done"
-    r"|every|first)\b|规则|约束"
+    r"|always|every|first|contract)\b|规则|约束"
 )
 COMMAND = (
     r"(?m)(?:^[ \t]*(?:\$ )?|`)(?:\./\w|(?:npm|pnpm|yarn|bun|npx|make|just|cargo|go|uv|poetry"
@@ -66,7 +66,8 @@ def _own_cost(content: Content, section: Section) -> Cost:
         orders += found[1].count("\n") if re.search(ORDER, lead) else 0
     density = orders * CHARACTERS_PER_ORDER / max(len(text), 2 * CHARACTERS_PER_ORDER)
     holds = frozenset(_kinds(text, titles, density))
-    if is_for_every_task(section.title) and not section.children:
+    is_binding = re.search(BINDING_TITLE, section.title)
+    if is_binding or (is_for_every_task(section.title) and not section.children):
         return Cost(2 * LAST * max(len(text), SHORTEST), holds)
     if holds:
         return Cost((LAST + min(density, 10)) * max(len(text), SHORTEST), holds)
@@ -87,7 +88,8 @@ def is_for_every_task(title: str) -> bool:
 def _kinds(text: str, titles: list[str], density: float) -> Iterator[str]:
     lines = [line for line in text.split("\n")[1:] if re.search(r"^(?!```).*\w", line)]
     commands = sum(bool(re.search(COMMAND, line)) for line in lines)
-    if density >= 1 or any(re.search(BINDING_TITLE, title) for title in titles):
+    is_sentence = len(re.sub(r"\(.*|[:—].*", "", titles[-1]).split()) > 5  # it states a rule
+    if density >= 1 or is_sentence or any(re.search(BINDING_TITLE, title) for title in titles):
         yield "rules"
     if commands and (commands * 3 > len(lines) or re.search(COMMAND_TITLE, " ".join(titles))):
         yield "commands"

@@ -24,19 +24,20 @@ def with_split_helps(
         return findings
     from loadlint.fix.split.planner import Planner
 
-    size, ended, without_headings = Planner(project, rules).draft()
+    size, remaining = Planner(project, rules).draft()
+    left = {(finding.path, finding.message): path for finding, path in remaining}
     named = project.chosen if project.chosen != project.config.agents else None
     command = " --agent ".join(["lint split", *(named or ())])
 
     def improved(finding: Finding) -> Finding:
-        key = finding.rule, finding.path, finding.message
-        if key in ended:
-            help = for_many = f"run `{command}` to move {count(size, 'byte')} to linked pages"
-        elif key in without_headings:
-            help = f"add headings to {without_headings[key]}, and then run `{command}`"
-            for_many = f"add headings to these files, and then run `{command}`"
-        else:
+        path = left.get((finding.path, finding.message), "")
+        if path is None or not calls_for_split(project, finding):
             return finding
+        help = for_many = f"run `{command}` to move {count(size, 'byte')} to linked pages"
+        if path:
+            help, for_many = (
+                f"add headings to {x}, and then run `{command}`" for x in (path, "these files")
+            )
         problem = finding.problem._replace(help=help, group=Group.sharing(for_many))
         return finding._replace(help=help, problem=problem)
 

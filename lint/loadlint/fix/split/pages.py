@@ -29,6 +29,7 @@ NAME_LENGTH, TOPICS_LENGTH = 48, 200
 SMALL_WORDS = r"(?:-(?:a|an|and|the|of|for|to|in|on|or|with|vs|is|when|by|from))+$"
 # Numbers, emoji and asides, and what a pointer would turn into markup or an import.
 ORNAMENT = r"^[^\w`.]*(?:(?:\d+[.)])+\d* )?| ?\([^()]*\)(?!`)|[:.]$|[][<>@]"
+ANY_TASK = "before you start any task"
 OCCASIONS = {
     r"tests?|testing": "before you write or run tests",
     r"set ?up|installation|prerequisites|getting started": "when you set up the project",
@@ -36,9 +37,9 @@ OCCASIONS = {
     r"commands|scripts|build(?:ing)?": "before you build or run anything",
     r"releases?|releasing": "before you work on a release",
     r"pull requests?|commits?|contributing": "before you commit or open a pull request",
-    r"pitfalls|gotchas|patterns|style|conventions|standards": "before you write or change code",
+    r"pitfalls|gotchas|patterns|style": "before you write or change code",
     r"architecture|structure|layout|organi[sz]ation|map|modules|components|files|directories": (
-        "before you look for code or add to it"
+        "before you search the code or add to it"
     ),
 }
 PLAIN_WORDS = r"\b(?:directory|package|file|folder|module|system|git|process|strategy|reference)\b"
@@ -64,7 +65,7 @@ class Move(NamedTuple):
 
 def folder_for(project: Project, home: str) -> str | None:
     """Return a folder whose pages git would track and loadlint would check."""
-    tree = project.tree
+    tree, home = project.tree, "" if re.match(r"(?:docs?|website)(?:/|$)", home) else home
     places = ((up, name) for up in upwards(home) for name in OWN_FOLDERS)
     in_use = [name for up, name in places if tree.look(join(up, name)).kind == "folder"]
     for folder in (join(home, name) for name in (*in_use, *FOLDERS)):
@@ -132,19 +133,24 @@ def _link(target: str, source: str) -> str:
 def opening(move: Move, file: Node) -> str:
     """Return the lines above a page's text. They say where it stood."""
     section, body, *_ = move.part
-    above = " > ".join(each.title for each in section.ancestors())
-    origin = f"{ORIGIN} {_link(file.real, move.page)}" + (f', under "{above}".' if above else ".")
+    trail = [*section.ancestors(), section]
+    origin = f"{ORIGIN} {_link(file.real, move.page)}."
     if re.search(r"\./|\b(?:above|below|this (?:folder|directory))\b", file.content.slice(body)):
         origin += ' Paths in the text, and words such as "above", count from there.'
-    return f"# {section.title}\n\n{origin}\n\n"
+    if len(trail) == 1 and not section.children:
+        return f"# {section.title}\n\n{origin}\n\n"
+    headings = "".join(f"{'#' * each.level} {each.title}\n\n" for each in trail if each.level > 1)
+    return (
+        f"# Instructions: {trail[-1 if trail[0].level > 1 else 0].title}\n\n{origin}\n\n{headings}"
+    )
 
 
 def pointer(move: Move, file: Node) -> str:
     section, body, cost, topics = move.part
-    verb = "Read and follow it" if "rules" in cost.holds else "Read it"
-    occasion = _occasion(section)
-    if re.search(ORDER_ON_COMMITS, file.content.slice(body)) and "any" not in occasion.split():
-        occasion += "" if "commit" in occasion else ", and before you commit"
+    # A narrower occasion would put a condition on rules that had none.
+    is_binding = "rules" in cost.holds or re.search(ORDER_ON_COMMITS, file.content.slice(body))
+    occasion = ANY_TASK if is_binding else _occasion(section)
+    verb = "Read and follow it" if occasion == ANY_TASK else "Read it"
     covers = f" It covers {and_list(topics, len(topics))}." if topics else ""
     return f"{POINTER} {_link(move.page, file.real)}. {verb} {occasion}.{covers}"
 
@@ -157,12 +163,12 @@ def _occasion(section: Section) -> str:
         if re.fullmatch(pattern, rest):
             return words
     if is_for_every_task(topic):
-        return _occasion(above[-1]) if above else "before you start any task"
+        return _occasion(above[-1]) if above else ANY_TASK
     if doing := re.match(DOING, topic):
         return ("" if doing[1] else "before ") + topic[0].lower() + topic[1:]
     # The title of one rule names no task, and the agent that needs the rule would pass it by.
     if re.search(STYLE, " ".join(each.title for each in (*above, section))):
-        return "before you write or change code"
+        return ANY_TASK
     is_name = len(topic.split()) <= 4 and not re.match(r"(?i)(?:how|wh\w+|with|for)\b", topic)
     return "when your task involves " + (topic if is_name else f'"{topic}"')
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
@@ -19,8 +19,10 @@ from loadlint.text.split_pages import pointers
 TAG = r"(?m)^ {0,3}<([A-Za-z][\w:-]*)(?:\s[^<>]{0,500})?(?<!/)>|</([A-Za-z][\w:-]*)>"
 COMMENT = r"(?m)^ {0,3}<!--([^>]{0,300})"
 DEFINITION = r"(?m)^[ \t>*+\d.)-]{0,40}\[([^][]{1,999})\]:"
-REFERRAL = r"\b(\w{1,40})[\W_]{1,4}(?:(?:section|rule)s? )?(above|below)\b(?! ~?\d| (?:the|an?) )"
+REFERRAL = r"\b(\w{1,40})[\W_]{1,4}(?:(section|rule)s? )?(above|below)\b(?! ~?\d| (?:the|an?) )"
+SIGNS = {"table": "|", "section": "\n#", "rule": "\n#"}
 REACH = 30_000  # characters
+NESTED_FENCE = r"(?s)```[^`].*?\n *```\w"
 STEP = r"(?i)\W*(?:step|phase|stage) \d"
 OUTSIDE_CODE = {
     r"""(?i)<[a-z][^<>]{0,999}\s(?:href|src|srcset|id|name)\s*=(?!\s*["']?https?://)""": (
@@ -103,6 +105,10 @@ def _in_text(content: Content) -> Iterator[Pin]:
     for pattern, what in OUTSIDE_CODE.items():
         yield from (Pin(Span(*match.span()), what) for match in _outside_code(pattern, content))
     yield from (Pin(span, "a pointer to another page") for span in pointers(content))
+    fences = [block.span for block in markdown.blocks(content) if block.kind == "code"]
+    for one, other in pairwise([*fences, *fences[-1:]]):
+        if re.match(NESTED_FENCE, content.slice(one)):  # the parser ends it before its author did
+            yield Pin(Span(one.start, other.end), "a fence inside a fence")
     if (last := markdown.blocks(content)[-1:]) and last[0].kind == "unparsed":
         yield Pin(last[0].span, "text past the size that loadlint parses")
 
@@ -131,16 +137,19 @@ def _blocks(content: Content) -> Iterator[Pin]:
 
 
 def _referrals(content: Content) -> Iterator[Span]:
-    """Pair "the map above" with the nearest "map" above, and "see below" with the next line."""
+    """Pair "the map above" with the nearest and the first "map" above, and so on."""
     text = content.text.replace("İ", "I").lower()  # the one letter that would shift the offsets
     for match in _outside_code(REFERRAL, content) if "above" in text or "below" in text else ():
-        at = match.start(2)
-        word = "\n" if re.fullmatch(r"(?i)see|the|as|\w+ed", match[1]) else match[1].lower()
-        if match[2] == "above":
-            found = text.rfind(word, max(at - REACH, 0), match.start())
-        else:
-            found = text.find(word, at, at + REACH)
-        yield Span(at, at if found < 0 else found + len(word) * (match[2] != "above"))
+        word, at = match[1].lower(), match.start(3)
+        is_vague = re.fullmatch(r"see|the|as|\w+ed", word)
+        sign = SIGNS.get((match[2] if is_vague else "") or word, "\n" if is_vague else word)
+        start, end = (
+            (max(at - REACH, 0), match.start()) if match[3] == "above" else (at, at + REACH)
+        )
+        ends = [text.find(sign, start, end), text.rfind(sign, start, end)]
+        for found in ends if sign == word else [ends[match[3] == "above"]]:
+            shown = content.trim(Span(max(found - 9, 0), found + 1)).end - 1  # before a line break
+            yield Span(at, at if found < 0 else found + 1 if match[3] == "below" else shown)
 
 
 def _elements(content: Content) -> Iterator[Span]:

@@ -31,17 +31,6 @@ class Split(NamedTuple):
     agents: list[Agent]  # those whose limits were passed
 
 
-FindingKey = tuple[str, str, str]  # its rule, path and message
-
-
-class Draft(NamedTuple):
-    """What a split would do, before it is tried."""
-
-    size: int  # the bytes that move
-    ended: set[FindingKey]
-    without_headings: dict[FindingKey, str]  # for a finding that remains, the file that needs them
-
-
 class Planner:
     def __init__(
         self,
@@ -67,21 +56,18 @@ class Planner:
                 found.append(excess._replace(need=excess.need._replace(files=files)))
         return found
 
-    def draft(self) -> Draft:
+    def draft(self) -> tuple[int, list[tuple[Finding, str | None]]]:
+        """Plan without a trial. Return the bytes that move, and the findings that would remain.
+
+        Each comes with its largest file, if that only lacks headings.
+        """
         chosen, unmet = self._solve({each.need: None for each in self._excesses})
-        look, refused = self._before.tree.look, self._sources.refused
+        look, left = self._before.tree.look, []
+        for need, finding in (each for each in self._excesses if each.need in unmet):
+            path = max(need.files, key=lambda path: look(path).content.size, default="")
+            left.append((finding, path if self._sources.refused.get(path) == NO_HEADINGS else None))
         bodies = ((look(path).content, [o.part.body for o in chosen[path]]) for path in chosen)
-        left = {_key(each.finding): each.need for each in self._excesses if each.need in unmet}
-        largest = {
-            key: max(left[key].files, key=lambda p: look(p).content.size)
-            for key in left
-            if left[key].files
-        }
-        return Draft(
-            sum(size_in("bytes", content, spans) for content, spans in bodies),
-            {_key(each.finding) for each in self._excesses} - left.keys(),
-            {key: path for key, path in largest.items() if refused.get(path) == NO_HEADINGS},
-        )
+        return sum(size_in("bytes", content, spans) for content, spans in bodies), left
 
     def plan(self, sections: Sequence[str] = ()) -> Split:
         """Plan and try a split. If any `sections` are named, they are the only ones to move."""
@@ -158,7 +144,3 @@ def _blame(files: Sequence[Shortened], harms: list[Harm]) -> dict[str, str]:
     owners = {edit.path: each.file.real for each in files for edit in _edits([each])}
     blamed = {owners[p]: words for words, paths in harms[::-1] for p in paths if p in owners}
     return blamed or (dict.fromkeys(owners.values(), harms[0].words) if harms else {})
-
-
-def _key(finding: Finding) -> FindingKey:
-    return finding.rule, finding.path, finding.message

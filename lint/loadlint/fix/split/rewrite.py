@@ -1,8 +1,7 @@
 """Turn the moves out of one file into its new text and its pages.
 
-The invariant: a page is a heading, a line that names its origin, and one section's text. To put
-that text back in place of its pointer gives the original file, byte for byte, but for the targets
-of links, each of which leads where it did.
+The invariant: a page is a few opening lines and one section's text. To put that text back in place
+of its pointer gives the original file, byte for byte, but for link targets, which keep their aim.
 """
 
 import posixpath

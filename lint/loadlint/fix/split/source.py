@@ -145,10 +145,8 @@ class Sources:
 
     def holders(self, title: str, paths: Sequence[str]) -> list[str]:
         """Return the files that have a heading of this title. It is an error if none has."""
-        headings = {
-            path: markdown.headings(self._preview.tree.look(path).content) for path in paths
-        }
-        titles = [(path, heading.title) for path in paths for heading in headings[path]]
+        files = map(self._preview.tree.look, paths)
+        titles = [(file.path, h.title) for file in files for h in markdown.headings(file.content)]
         if found := [path for path, each in titles if _as_typed(each) == _as_typed(title)]:
             return list(dict.fromkeys(found))
         known = [markdown.plain(each).replace("`", "") for _, each in titles]
@@ -159,9 +157,8 @@ class Sources:
         """Find the one file that has a title, and its sections of that name."""
         path, *others = self.holders(title, paths)
         if others:
-            raise LoadlintError(
-                f"{and_list([path, *others])} each have {quote(title)}; name one file"
-            )
+            names = and_list([path, *others])
+            raise LoadlintError(f"{names} each have {quote(title)}; name one file")
         if not (source := self.open(path)):
             raise LoadlintError(f"cannot split {path}: {self.refused[path]}")
         wanted = _as_typed(title)
