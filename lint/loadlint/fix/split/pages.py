@@ -149,8 +149,9 @@ def pointer(move: Move, file: Node) -> str:
     section, body, cost, topics = move.part
     # A narrower occasion would put a condition on rules that had none.
     is_binding = "rules" in cost.holds or re.search(ORDER_ON_COMMITS, file.content.slice(body))
-    occasion = ANY_TASK if is_binding else _occasion(section)
-    verb = "Read and follow it" if occasion == ANY_TASK else "Read it"
+    occasion = _occasion(section)
+    occasion = ANY_TASK if is_binding and occasion.startswith("when") else occasion
+    verb = "Read and follow it" if is_binding or occasion == ANY_TASK else "Read it"
     covers = f" It covers {and_list(topics, len(topics))}." if topics else ""
     return f"{POINTER} {_link(move.page, file.real)}. {verb} {occasion}.{covers}"
 

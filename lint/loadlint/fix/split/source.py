@@ -140,6 +140,8 @@ class Sources:
         yield from doubtful_links(self._preview.tree, file)
         yield from (pin for path in alike for pin in self._flagged[path])
         for section in whole.descendants():
+            if markdown.anchor(section.title) in anchors:  # its readers may be people
+                yield Pin(section.own_text, "text that a link leads to")
             if _as_typed(section.title) in self._kept:
                 yield Pin(Span(section.heading.start, section.end), "text that --keep names")
 
