@@ -19,7 +19,8 @@ from loadlint.text.content import Span
 from loadlint.text.paths import locate, name_of, parent
 from loadlint.text.phrases import launched_in, subject
 from loadlint_rules._files import dropped
-from loadlint_rules._references import namesake
+from loadlint_rules._references.fate import fate_of
+from loadlint_rules._references.inert_imports import in_html, in_skills
 
 SUMMARY = "An @path import brings in nothing, or makes the agent drop the word"
 SEVERITY = "warning"
@@ -41,7 +42,7 @@ class FailedImport(NamedTuple):
 
 
 def check(project: Project) -> Iterator[Problem]:
-    yield from dropped(project, "import")
+    yield from chain(dropped(project, "import"), in_html(project), in_skills(project))
     grouped: dict[tuple[str, int], list[FailedImport]] = {}
     for failure in [*_failed(project), *_never_expanded(project)]:
         grouped.setdefault((failure.host.real, failure.span.start), []).append(failure)
@@ -116,15 +117,17 @@ def _explain(
 
 
 def _right_path(project: Project, host: Node, written: str) -> str:
-    if (from_root := locate("", written.lstrip("/"))) and project.look(from_root).is_file:
+    if (from_root := locate("", re.sub(r"^(?:\.*/)+", "", written))) and project.look(
+        from_root
+    ).is_file:
         target = project.look(from_root)
         # One source serves files in several folders, so no single path is right for all.
         if not is_prose(target) and project.generators.source_of(host.real):
             return "write the path without the @"
         line = import_line(host.real, target)
         return f"an import is relative to the folder of its own file; write {line}"
-    if moved := namesake(project, written):
-        return f"write {import_line(host.real, project.look(moved))}, which has that name"
+    if (fate := fate_of(project, locate(parent(host.real), written) or "")) and fate.successor:
+        return f"write {import_line(host.real, project.look(fate.successor))}, its new path"
     return "write the path of a tracked file; a new one needs `git add` first"
 
 

@@ -8,9 +8,10 @@ from loadlint.remedies.bridges import link_or_import
 from loadlint.remedies.remedy import FIX, WITH_LINKS, Fix
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.node import Edit, Node
-from loadlint.text.paths import locate, name_of, parent, relative
+from loadlint.text.paths import join, locate, parent, relative
 from loadlint.text.phrases import and_list, quote, subject
 from loadlint_rules._files import all_of, dropped, flattened_target, never_loaded, paths_of
+from loadlint_rules._references.fate import fate_of
 from loadlint_rules._skills import broken_skill_links
 
 SUMMARY = "A link dangles, loops, leaves the repository or was flattened into text"
@@ -55,11 +56,17 @@ def _broken(project: Project, file: Node) -> Problem:
 
 
 def _likely_target(project: Project, file: Node, written: str) -> str | None:
-    """Return the file of the target's name that stands beside the link, or the only one."""
-    found = project.tree.paths_by_name.get(name_of(written.rstrip().rstrip("/")).lower(), [])
-    usable = [path for path in found if project.look(path).exists]
-    beside = [path for path in usable if parent(path) == parent(file.path)]
-    return (beside or usable)[0] if len(beside or usable) == 1 else None
+    """Return the target's new path, or the file that a slip of the pen has missed."""
+    folder, bare = parent(file.path), written.rstrip()
+    if (fate := fate_of(project, locate(folder, bare) or "")) and fate.successor:
+        return fate.successor
+    # It may have been written from the root, as an absolute path, or in another letter case.
+    parts = bare.lower().strip("/").split("/")
+    slips = {locate(folder, bare.lower()), join(folder.lower(), parts[-1])}
+    slips |= {"/".join(parts[start:]) for start in range(len(parts))}
+    found = project.tree.paths_by_name.get(parts[-1], [])
+    usable = [path for path in found if path.lower() in slips and project.look(path).exists]
+    return max(usable, key=len, default=None)
 
 
 def _flattened(project: Project, file: Node, written: str) -> Problem:

@@ -4,7 +4,7 @@ from loadlint.project.project import Project
 from loadlint.rule import Group, Problem
 from loadlint.text import markdown
 from loadlint.text.split_pages import pointers
-from loadlint_rules._references import readings
+from loadlint_rules._references.places import readings
 
 SUMMARY = "A section was moved to a page that is not in the repository"
 SEVERITY = "error"
@@ -13,7 +13,7 @@ SEVERITY = "error"
 def check(project: Project) -> Iterator[Problem]:
     for file in project.texts:
         for span in pointers(file.content):
-            paths = readings(file, markdown.path_and_anchor(file.content.slice(span))[0])
+            paths = list(readings(file, markdown.path_and_anchor(file.content.slice(span))[0]))
             if not paths or any(project.look(path).kind != "missing" for path in paths):
                 continue
             add = "git add -f" if project.tree.ignores_here(paths[0]) else "git add"

@@ -1,94 +1,204 @@
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from typing import NamedTuple
 
+from loadlint.errors import Severity
+from loadlint.loading.skills.skill import SKILL_FILE
+from loadlint.project.mentions import PATH
 from loadlint.project.project import Project
-from loadlint.rule import Problem
-from loadlint.snapshot.node import Node
-from loadlint.text import markdown
-from loadlint.text.content import Span
-from loadlint.text.paths import name_of
-from loadlint.text.settings import read_json
-from loadlint_rules._references import PLACEHOLDER, is_accounted_for, readings
+from loadlint.remedies.remedy import FIX
+from loadlint.rule import Group, Problem
+from loadlint.snapshot.history import Removal
+from loadlint.text.content import Content, Span
+from loadlint.text.paths import inside, name_of, parent, relative
+from loadlint_rules._references import spotting
+from loadlint_rules._references.context import fence_at, is_stated
+from loadlint_rules._references.fate import fate_of
+from loadlint_rules._references.named_skills import NamedSkills
+from loadlint_rules._references.places import Text, is_made_later, readings, texts
+from loadlint_rules._references.renaming import Stale, with_fix
+from loadlint_rules._references.targets import Targets
 
-SUMMARY = "A backticked path, or an npm, make or just target, does not exist"
-SEVERITY = None
+SUMMARY = "A path, script, target or skill that the text names has existed and is gone"
+SEVERITY = "warning"
 
-PATH = r"`((?:[\w.@+-]+/)+(?:[\w.@+-]*\.[A-Za-z]\w{0,9})?)(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?`"
-COMMAND = r"(?m)(?:`|^[ \t]*(?:\$ )?|&& )(npm run|make|just) ([A-Za-z][\w:.-]*\w)(?=[\s`])"
-HEDGE = (
-    r"(?i)\b(?:e\.g|examples?|such as|creates?|created|add|new|generate[sd]?|never|not|no|don't|"
-    r"removed?|deleted?|deprecated|renamed|moved|instead|if|optional|todo|planned|will)\b"
-)
-MANIFESTS = {
-    "npm run": ("package.json",),
-    "make": ("makefile", "gnumakefile"),
-    "just": ("justfile", ".justfile"),
-}
+BY_HAND = "write what replaced it, or else remove the instruction"
+ADD_IT = "add the file, or else remove the instruction"
+
+
+class _Missing(NamedTuple):
+    """A mention that leads to nothing in the checked tree."""
+
+    written: str
+    spans: list[Span]
+    places: dict[str, str]  # each path that it may mean, with the folder that it then counts from
 
 
 def check(project: Project) -> Iterator[Problem]:
-    targets = cache(partial(_targets, project))
-    for file in (*project.texts, *project.split_pages):
-        content, seen = file.content, set()
-        for match in re.finditer(PATH, content.text):
-            is_stale = match[1] not in seen and _is_stale(project, file, match[1])
-            if is_stale and _is_stated(file, match, fenced=False):
-                seen.add(match[1])
-                yield _problem(project, file, Span(*match.span(1)), "is not in the repository")
-        for match in re.finditer(COMMAND, content.text):
-            tool, name = match.groups()
-            if (known := targets(tool)) is None or name in known or (tool, name) in seen:
-                continue
-            if not re.search(PLACEHOLDER, name) and _is_stated(file, match, fenced=True):
-                seen.add((tool, name))
-                fault = f"is in no {MANIFESTS[tool][0]} of the repository"
-                yield _problem(project, file, Span(match.start(1), match.end(2)), fault)
+    skills, targets = NamedSkills(project), Targets(project)
+    found = [
+        (text, list(_missing_paths(project, text)), list(_missing_names(skills, text)))
+        for text in texts(project)
+    ]
+    if wanted := {p for _, paths, names in found for each in paths + names for p in each.places}:
+        project.tree.history().removals(wanted)  # one search serves them all
+    for text, paths, names in found:
+        stale = (each for missing in paths if (each := _stale_path(project, text, missing)))
+        yield from with_fix(text.file, "paths", list(stale))
+        yield from filter(None, (_stale_name(project, text, missing) for missing in names))
+        yield from _stale_commands(project, targets, text)
 
 
-def _problem(project: Project, file: Node, span: Span, fault: str) -> Problem:
-    written, readers = file.content.slice(span), project.readers(file)
-    message = f"`{written}` {fault}"
-    remedy = "write the name that replaced it, or else remove the instruction"
-    return Problem(file, span, message, remedy, readers, matched=written, certain=True)
+def _missing_paths(project: Project, text: Text) -> Iterator[_Missing]:
+    has_imports = any(a.loader.imports for a in project.agents if a.name in text.readers)
+    for written, spans in spotting.paths(text.file.content).items():
+        if written[0] == "@" and PATH.match(written[1:]) and has_imports and not text.is_skill:
+            continue  # `broken-import` reports it
+        places = readings(text.file, written.removeprefix("@"))
+        if places and not any(map(project.tree.holds, places)):
+            yield _Missing(written, spans, places)
 
 
-def _is_stale(project: Project, file: Node, written: str) -> bool:
-    bare = written.removeprefix("./").rstrip("/")
-    if "/" not in bare or bare.startswith("..") or re.search(PLACEHOLDER, bare):
-        return False
-    # A path whose first folder is unknown belongs to some other tree.
-    tops = map(project.tree.look, readings(file, bare.partition("/")[0]))
-    has_top = any(top.kind == "folder" for top in tops)
-    if not has_top or is_accounted_for(project, readings(file, bare)):
-        return False
-    namesakes = project.tree.paths_by_name.get(name_of(bare).lower(), ())
-    return not any(path.endswith("/" + bare) for path in namesakes)
+def _missing_names(skills: NamedSkills, text: Text) -> Iterator[_Missing]:
+    for written, spans in spotting.names(text.file.content).items():
+        if places := skills.places(written):
+            yield _Missing(written, spans, dict.fromkeys(places, ""))
 
 
-def _is_stated(file: Node, match: re.Match[str], *, fenced: bool) -> bool:
-    """Return True if the match is in code, on a line that states it as a fact."""
-    content, at = file.content, match.start(1)
-    block = markdown.block_at(content, at)
-    is_in_block = block and block.kind == "code"
-    if not markdown.span_at(markdown.code(content), at) or (is_in_block and not fenced):
-        return False
-    start, end = content.line_span(content.line_of(at))
-    before = content.text[max(start, at - 300) : at]
-    return not re.search(HEDGE, before + content.text[match.end() : min(end, at + 300)])
+def _stated(text: Text, spans: list[Span]) -> list[Span]:
+    content = text.file.content
+    return [span for span in spans if not _is_in_link(content, span) and is_stated(content, span)]
 
 
-def _targets(project: Project, tool: str) -> set[str] | None:
-    """Return the names in every manifest, or None where they cannot all be known."""
-    paths = [path for name in MANIFESTS[tool] for path in project.tree.paths_by_name.get(name, ())]
-    contents = [project.tree.look(path).content for path in paths]
-    if not contents:
+def _is_in_link(content: Content, span: Span) -> bool:
+    before = content.text[max(span.start - 6, 0) : span.start]
+    is_label = re.match(r"[`*]*\]\(", content.text[span.end : span.end + 6])
+    return bool(is_label or re.search(r"(?:\]\(<?|\]: |mdc:)\Z", before))
+
+
+def _stale_path(project: Project, text: Text, missing: _Missing) -> Stale | None:
+    written, spans, places = missing
+    removals = project.tree.history().removals(places)
+    if not (path := next((place for place in places if place in removals), None)):
+        problem = _never_there(project, text, missing)
+        return Stale(problem) if problem else None
+    if not (spans := _claims(project, text, missing)) or not (fate := fate_of(project, path)):
         return None
-    if tool == "npm run":
-        tables = (read_json(content).get("scripts") for content in contents)
-        return {name for table in tables if isinstance(table, dict) for name in table}
-    text = "\n".join(content.text for content in contents)
-    if re.search(r"(?m)^(?:-?include |import[ ?]|mod[ ?]|[\w-]*%[\w-]*:)", text):
+    # The text may mean a file that is there, and have left out the first folders of its path.
+    slashes = written.removeprefix("./").strip("/").count("/")
+    if set(alike := _ending_with(project, written)) - {fate.successor} and slashes < 2:
         return None
-    heads = re.findall(r"(?m)^(?:alias |@)?([\w][^:\n]*):", text)
-    return {word for head in heads for word in head.split()}
+    is_vague = alike or slashes < (2 if text.is_skill else 1)
+    if is_vague and not _named_in(project, text, written, fate.removal):
+        return None
+    if alike and _says_where(text, spans[0], written, alike):
+        return None
+    # A skill may speak of any project's files, and git forgets a tool's folder once it is empty.
+    is_general = not slashes and (alike or text.is_skill) and not written.startswith("./")
+    if is_general or (not fate.successor and re.fullmatch(r"\.\w.*/", written)):
+        return Stale(_problem(text, spans[0], written, fate.words, "note"))
+    problem = _problem(text, spans[0], written, fate.words)
+    if not fate.successor:
+        return Stale(problem)
+    new = _respelled(written, places[path], fate.successor)
+    return Stale(problem._replace(help=f"{FIX} write `{new}`"), [(span, new) for span in spans])
+
+
+def _says_where(text: Text, span: Span, written: str, paths: list[str]) -> bool:
+    """Return True if the words nearby name the folder from which the path does work."""
+    near = text.file.content.text[max(span.start - 200, 0) : span.end + 200].replace(written, "")
+    tail = written.lstrip("@").removeprefix("./").rstrip("/")
+    folders = (name_of(path.removesuffix("/" + tail)) for path in paths[:20])
+    return any(re.search(rf"(?:/|cd ){re.escape(f)}\b|\b{re.escape(f)}/", near) for f in folders)
+
+
+def _claims(project: Project, text: Text, missing: _Missing) -> list[Span]:
+    """Return the places where the text claims that a path, which nothing makes later, exists."""
+    spans = _stated(text, missing.spans)
+    is_made = spans and any(is_made_later(project, place) for place in missing.places)
+    return [] if is_made else spans
+
+
+def _respelled(written: str, folder: str, path: str) -> str:
+    """Spell a path in the manner of `written`, which counts from `folder`."""
+    new = relative(path, folder if inside(path, folder) or "../" in written else "")
+    lead = next((each for each in ("@./", "@", "./", "/") if written.startswith(each)), "")
+    return lead + new + ("/" if written.endswith("/") else "")
+
+
+def _named_in(project: Project, text: Text, written: str, removal: Removal) -> bool:
+    then = project.tree.history().content(removal.before, text.file.real)
+    return then is not None and written in then.text
+
+
+def _ending_with(project: Project, written: str) -> list[str]:
+    tail = "/" + written.lstrip("@").removeprefix("./").strip("/")
+    return [
+        p for p in project.tree.paths_by_name.get(name_of(tail).lower(), ()) if p.endswith(tail)
+    ]
+
+
+def _never_there(project: Project, text: Text, missing: _Missing) -> Problem | None:
+    """Report a path in code whose first folder exists. Mostly it is a sample, and so a note."""
+    written, spans, places = missing
+    file, bare, holds = text.file, written.removeprefix("./"), project.tree.holds
+    if not re.fullmatch(r"\.?\w[^/]*/(?:.*/)?(?:[^/]*\.[A-Za-z]\w*)?", bare):
+        return None
+    if not any(map(holds, readings(file, bare.partition("/")[0]))) or bare.startswith(".git/"):
+        return None
+    if _ending_with(project, written):
+        return None
+    if not (spans := _claims(project, text, missing._replace(spans=_in_code(text, spans)))):
+        return None
+    own = next(iter(places))
+    is_in_skill = name_of(file.real) == SKILL_FILE and not bare.endswith("/")
+    if is_in_skill and holds(parent(own)):
+        problem = _problem(text, spans[0], written, "is not in this skill's folder")
+        return problem._replace(help=ADD_IT, group=Group.sharing(ADD_IT))
+    return _problem(text, spans[0], written, "is not in the repository", "note")
+
+
+def _in_code(text: Text, spans: list[Span]) -> list[Span]:
+    content = text.file.content
+    return [s for s in spans if content.text[s.start - 1] == "`" or fence_at(content, s.start)]
+
+
+def _stale_name(project: Project, text: Text, missing: _Missing) -> Problem | None:
+    path = min(project.tree.history().removals(missing.places), default=None)
+    if not path or not (spans := _claims(project, text, missing._replace(places={path: ""}))):
+        return None
+    fate = fate_of(project, path)
+    return fate and _problem(text, spans[0], missing.written, f"is gone: {path} {fate.words}")
+
+
+def _stale_commands(project: Project, targets: Targets, text: Text) -> Iterator[Problem]:
+    content = text.file.content
+    for command, spans in spotting.commands(content).items():
+        if not (missing := targets.missing(text.file, command)):
+            continue
+        if not (spans := _stated(text, _in_code(text, spans))):
+            continue
+        written, (manifest, removal, is_near) = content.slice(spans[0]), missing
+        if removal and not is_near and not _named_in(project, text, written, removal):
+            continue
+        if removal:
+            fault = f"no longer works: `{command.name}` was removed from {manifest} {removal.when}"
+            yield _problem(text, spans[0], written, fault)
+        elif not text.is_skill and (" run " in written or command.tool in ("make", "just")):
+            yield _problem(text, spans[0], written, f"is not in {manifest}", "note")
+
+
+def _problem(
+    text: Text, span: Span, written: str, fault: str, max_severity: Severity = "error"
+) -> Problem:
+    return Problem(
+        text.file,
+        span,
+        f"`{written}` {fault}",
+        BY_HAND,
+        text.readers,
+        matched=written,
+        max_severity=max_severity,
+        group=Group.sharing(BY_HAND),
+        certain=True,
+    )

@@ -150,8 +150,3 @@ def test_only_the_trees_own_ignore_rules_count(repo):
 )
 def test_malformed_agent_file_gives_one_finding(repo, path, text, rule):
     assert repo.stage({"AGENTS.md": RULES, path: text}).found() == [(rule, path)]
-
-
-def test_a_stale_link_is_led_to_the_folder_that_moved(repo):
-    repo.stage({"AGENTS.md": "[a](db/README.md)\n", "README.md": "", "infra/db/README.md": ""})
-    assert repo.findings()[0]["help"].startswith("point the link at infra/db/README.md")

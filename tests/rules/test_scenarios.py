@@ -6,6 +6,7 @@ from conformance.cases import build, read_cases
 from support import SCENARIOS, findings
 
 NAMES = ("core", "git", "agents", "reports", "stale", "signal", "skills", "more-agents", "quiet")
+NAMES += ("references",)
 CASES = [case for name in NAMES for case in read_cases(SCENARIOS / f"{name}.jsonl")]
 
 

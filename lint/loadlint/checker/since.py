@@ -38,6 +38,7 @@ def open_bases(source: Source, since: str, read_config: Callable[[Snapshot], Con
     repository, bases = source.repository, []
     commit = repository.base_commit(since, source.commit)
     for each in dict.fromkeys([commit, *repository.merged_in(since, source.commit)]):
+        source.history.bases += filter(None, [each])
         tree, differs = repository.compare(source.tree, source.commit, each)
         try:
             config = read_config(tree)

@@ -37,7 +37,11 @@ class Guards:
             named += skill_links(self._project, agent)
         named = [file for file in named if not inventory.skips(file.path)]
         # A link or an import may lead to source code or data, where each character matters.
-        behind = {file.real for file in (*named, *self._project.texts) if _is_page(file.real)}
+        behind = {
+            file.real
+            for file in (*named, *self._project.texts, *self._project.split_pages)
+            if _is_page(file.real)
+        }
         return {file.path for file in named} | {p for p in behind if not inventory.skips(p)}
 
     @cached_property

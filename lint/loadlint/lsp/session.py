@@ -41,6 +41,7 @@ class Session:
         self._open()
         self.tree = LiveTree(root, self._source.tree.eager_paths, self._is_tracked)
         self.tree.can_link = self._source.tree.can_link
+        self.tree.history = lambda: self.source.history
         self.tree.git_ignores = self._git_ignores
 
     def _open(self) -> None:

@@ -5,10 +5,11 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from loadlint.snapshot.eager_paths import EagerPaths
+from loadlint.snapshot.history import History
 from loadlint.snapshot.node import Kind, Node
 from loadlint.text.content import Content
 from loadlint.text.paths import decode_path, folders_of, join, name_of, parent
@@ -35,6 +36,7 @@ class Snapshot(ABC):
         # Asks git, which also knows this clone's and this user's own ignore files.
         self.git_ignores: Callable[[str], bool] = lambda path: False
         self.read_once = read  # for a search of every file, it keeps nothing in memory
+        self.history: Callable[[], History] = cache(History)  # opened only when it matters
         self.unlisted: set[str] = set()  # the folders that could not be listed
         self._nodes = {"": Node("", "folder", "")}
 
@@ -159,10 +161,23 @@ class Snapshot(ABC):
         return (path for path in pool if path == name or path.endswith("/" + name))
 
     @cached_property
+    def paths(self) -> list[str]:
+        """The paths of `everything`, sorted."""
+        return sorted(self.everything)
+
+    def holds(self, path: str) -> bool:
+        """Return True unless the path is missing. This reads no file."""
+        above, _, name = path.rpartition("/")
+        folder = self.look(above)
+        if folder.kind != "folder":
+            return folder.kind == "unknown"
+        return not path or self.entry(join(folder.real, name)) is not None
+
+    @cached_property
     def paths_by_name(self) -> dict[str, list[str]]:
         """Map a lower-case name to the files and folders that bear it."""
         found = defaultdict(list)
-        for path in (*self.everything, *folders_of(self.everything)):
+        for path in (*self.paths, *folders_of(self.paths)):
             found[name_of(path).lower()].append(path)
         return dict(found)
 

@@ -1,5 +1,6 @@
 """A snapshot made from a flat list of paths: an index, a commit, or a tree with edits applied."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -9,7 +10,7 @@ from loadlint.snapshot.base import FOLDER, Entries, Entry, Reader, Snapshot
 from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.node import Edit
 from loadlint.text.content import Content
-from loadlint.text.paths import folders_of
+from loadlint.text.paths import folders_of, parent, upwards
 
 
 class _Index:
@@ -29,6 +30,7 @@ class _Index:
 class PathList(NamedTuple):
     first: Entries  # at least the eager paths
     everything: Callable[[], Entries]
+    names: Callable[[], Iterable[str]] | None = None  # a quicker way to the paths alone
 
     @classmethod
     def of(cls, entries: Entries) -> "PathList":
@@ -42,6 +44,7 @@ class ListedSnapshot(Snapshot):
         super().__init__(root, read, eager_paths)
         self._eager = _Index({p: e for p, e in paths.first.items() if eager_paths.covers(p)})
         self._list_everything = paths.everything
+        self._list_names = paths.names or (lambda: self.everything)
         self._in_git = in_git
 
     @cached_property
@@ -64,6 +67,23 @@ class ListedSnapshot(Snapshot):
         if self.eager_paths.covers(path):
             return None
         return FOLDER if path in self._complete.folders else self._complete.entries.get(path)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self._list_names())
+
+    def holds(self, path: str) -> bool:
+        """Answer from the paths alone, unless the way leads through a link or a submodule."""
+        if path in self._eager.entries or path in self._eager.folders or path == ".git":
+            return True
+        if self._first_from(path) == path or self._first_from(path + "/").startswith(path + "/"):
+            return True
+        is_behind = any(self._first_from(up) == up for up in upwards(parent(path))[:-1])
+        return is_behind and super().holds(path)
+
+    def _first_from(self, path: str) -> str:
+        at = bisect_left(self.paths, path)
+        return self.paths[at] if at < len(self.paths) else ""
 
     def lacks(self, folder: str, path: str) -> bool:
         """Answer from the eager paths. Most names that agents try are missing, and need no node."""
@@ -91,11 +111,16 @@ def changed(
     def apply(entries: Entries) -> Entries:
         return {path: entry for path, entry in {**entries, **changes}.items() if entry}
 
+    def names() -> list[str]:
+        kept = [path for path in tree.paths if path not in changes]
+        return kept + [path for path, entry in changes.items() if entry]
+
     kind = type(tree) if isinstance(tree, ListedSnapshot) else ListedSnapshot
-    paths = PathList(apply(tree.eager), lambda: apply(tree.everything))
+    paths = PathList(apply(tree.eager), lambda: apply(tree.everything), names)
     in_git = tree.entry(".git") is not None
     copy = kind(tree.root, read or tree.read, tree.eager_paths, paths, in_git)
     copy.can_link, copy.git_ignores = tree.can_link, tree.git_ignores
+    copy.history = tree.history
     return copy
 
 

@@ -8,6 +8,7 @@ from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.disk import DiskSnapshot
 from loadlint.snapshot.eager_paths import EagerPaths
+from loadlint.snapshot.history import History
 from loadlint.text.paths import join
 
 if TYPE_CHECKING:
@@ -114,7 +115,16 @@ class Source:
         )
 
     @cached_property
+    def history(self) -> History:
+        return self.repository.history(self.commit) if self.in_git else History()
+
+    @cached_property
     def tree(self) -> Snapshot:
+        tree = self._open_tree()
+        tree.history = lambda: self.history
+        return tree
+
+    def _open_tree(self) -> Snapshot:
         if self.commit:
             return self.repository.revision(self.commit)
         if self.kind == "staged":

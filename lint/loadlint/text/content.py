@@ -150,4 +150,14 @@ def without(whole: Span, holes: list[Span]) -> tuple[Span, ...]:
     return tuple(kept)
 
 
+def replaced(text: str, within: Span, replacements: Iterable[tuple[Span, str]]) -> str:
+    """Return a stretch of text with some sorted spans replaced. An overlapping one is left out."""
+    pieces, position = [], within.start
+    for (start, end), words in replacements:
+        if start >= position:
+            pieces += [text[position:start], words]
+            position = end
+    return "".join([*pieces, text[position : within.end]])
+
+
 EMPTY = Content(b"")

@@ -3,6 +3,7 @@ from trial import SERVICE, SHARED, Trial, using
 
 CLAUDE = using("claude") | {"docs/style.md": SERVICE}
 CHAIN = {f"{n}.md": f"@{n + 1}.md\n" for n in range(1, 5)} | {"5.md": SHARED}
+SKILL_PATH, SKILL = ".claude/skills/tag/SKILL.md", "---\nname: tag\ndescription: Tag it.\n---\n"
 TRIALS = [
     Trial(
         "the path of a tracked file",
@@ -10,9 +11,14 @@ TRIALS = [
         gives_up=["@docs/style.md"],
     ),
     Trial(
-        "write @docs/style.md",
-        {"CLAUDE.md": "@docs/style.md\n"},
-        CLAUDE | {"CLAUDE.md": "@style.md\n"},
+        "put a blank line between the tags and the import",
+        {"CLAUDE.md": "<style-guide>\n\n@docs/style.md\n\n</style-guide>\n"},
+        CLAUDE | {"CLAUDE.md": "<style-guide>\n@docs/style.md\n</style-guide>\n"},
+    ),
+    Trial(
+        "write @${CLAUDE_SKILL_DIR}/steps.md",
+        {SKILL_PATH: SKILL + "Follow @${CLAUDE_SKILL_DIR}/steps.md\n"},
+        CLAUDE | {SKILL_PATH: SKILL + "Follow @steps.md\n", ".claude/skills/tag/steps.md": SHARED},
     ),
     Trial(
         "write @../docs/style.md",

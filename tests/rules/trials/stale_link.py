@@ -1,3 +1,4 @@
+from support import link
 from trial import SERVICE, Trial
 
 TRIALS = [
@@ -7,15 +8,15 @@ TRIALS = [
         gives_up=["docs/release.md"],
     ),
     Trial(
-        "point the link at ../docs/a.md",
-        {"api/AGENTS.md": "See [it](../docs/a.md).\n"},
-        {"api/AGENTS.md": "See [it](a.md).\n", "docs/a.md": SERVICE},
-        gives_up=["(a.md)"],
+        "write docs/a.md, in that letter case",
+        {"AGENTS.md": "See [it](docs/a.md).\n"},
+        {"AGENTS.md": "See [it](docs/A.md).\n", "docs/a.md": SERVICE},
+        gives_up=["A.md"],
     ),
     Trial(
-        "point the link at api/docs/a.md",
-        {"AGENTS.md": "See [it](api/docs/a.md).\n"},
-        {"AGENTS.md": "See [it](api/a.md).\n", "api/docs/a.md": SERVICE, "web/docs/a.md": SERVICE},
-        gives_up=["(api/a.md)"],
+        "from the root, as in /a.md",
+        {"docs/rules.md": "See [it](/a.md).\n"},
+        {"AGENTS.md": link("docs/rules.md"), "docs/rules.md": "See [it](../a.md).\n", "a.md": ""},
+        gives_up=["../a.md"],
     ),
 ]

@@ -1,9 +1,3 @@
-from trial import Trial
+from trial import SERVICE, Trial
 
-TRIALS = [
-    Trial(
-        "the name that replaced it",
-        {"AGENTS.md": "Run `make test` before each commit.\n"},
-        gives_up=["make check"],
-    ),
-]
+TRIALS = [Trial("add the file", {".agents/skills/release/references/tags.md": SERVICE})]

@@ -216,5 +216,6 @@ SKILLS = Skills(
     _line,
     levels=range(1, 2),
     skips=lambda name: name == "synced",
+    own_folder="${CLAUDE_SKILL_DIR}",
     settings=_settings_for,
 )

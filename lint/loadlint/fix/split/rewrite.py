@@ -14,7 +14,7 @@ from loadlint.fix.split.pins import Pin
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
-from loadlint.text.content import Span, line_ending
+from loadlint.text.content import Span, line_ending, replaced
 from loadlint.text.markdown import href
 from loadlint.text.paths import MARKDOWN_ENDINGS, locate, parent, upwards
 
@@ -30,18 +30,10 @@ def rewrite(tree: Snapshot, file: Node, moves: Sequence[Move]) -> dict[str, str]
     for move in moves:
         first, last = (bisect_left(links, (offset, 0)) for offset in move.part.body)
         aimed = [(s, _aimed(text[slice(*s)], file.real, move.page)) for s in links[first:last]]
-        body = _replaced(text, move.part.body, aimed)
+        body = replaced(text, move.part.body, aimed)
         pages[move.page] = opening(move, file).replace("\n", ending) + body + ending
     pointers = [(move.part.body, pointer(move, file)) for move in moves]
-    return {**pages, file.real: _replaced(text, file.content.whole, pointers)}
-
-
-def _replaced(text: str, within: Span, replacements: list[tuple[Span, str]]) -> str:
-    pieces, position = [], within.start
-    for (start, end), words in replacements:
-        pieces += [text[position:start], words]
-        position = end
-    return "".join([*pieces, text[position : within.end]])
+    return {**pages, file.real: replaced(text, file.content.whole, pointers)}
 
 
 def _aimed(written: str, file: str, page: str) -> str:

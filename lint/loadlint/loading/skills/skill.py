@@ -94,6 +94,7 @@ class Skills(NamedTuple):
     levels: range = ANY_DEPTH  # how many folders may lie between a searched one and a skill's file
     skips: Callable[[str], bool] = lambda name: False  # a folder on the way to a skill
     one_of_a_name: bool = True
+    own_folder: str = ""  # if `@path` in a skill attaches a file: how to write the skill's folder
     settings: Callable[[Environment, str], SkillSettings] | None = None  # for a launch folder
     root: Callable[[Environment, str], str] = lambda environment, folder: (
         environment.git_root(folder) or ""

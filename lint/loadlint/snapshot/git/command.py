@@ -13,7 +13,14 @@ from typing import IO
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entry, Snapshot
 from loadlint.snapshot.eager_paths import EagerPaths
-from loadlint.snapshot.git.store import PLACE_VARIABLES, UNMERGED, Changes, Layout, entry_for
+from loadlint.snapshot.git.store import (
+    EMPTY_BLOBS,
+    PLACE_VARIABLES,
+    UNMERGED,
+    Changes,
+    Layout,
+    entry_for,
+)
 from loadlint.snapshot.listed import PathList
 from loadlint.text.content import SIZE_LIMIT, Content
 from loadlint.text.paths import decode_path
@@ -30,7 +37,9 @@ SAFE_VARIABLES = {
     "LC_ALL": "C",
 }
 LIST_INDEX = ("ls-files", "-s", "-z")
+LIST_NAMES = ("ls-files", "-z")
 LIST_UNTRACKED = ("ls-files", "-z", "-o", "--exclude-standard")
+RENAMES = ("-M", "--raw", "-z", "--no-abbrev", "--no-ext-diff", "--diff-filter=R", "-l200", "--")
 CHECK_IGNORE = ("check-ignore", "--stdin", "-z", "--verbose", "--non-matching", "--no-index")
 DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 
@@ -107,10 +116,11 @@ class GitCommand:
         return Job(self._spawn(*args, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE))
 
     def list_ahead(self, eager_paths: EagerPaths) -> None:
-        """Start the two `ls-files` commands that a check of the index will need."""
+        """Start the `ls-files` commands that a check of the index will need."""
         for command in (LIST_INDEX, LIST_UNTRACKED):
             args = (*command, "--", *eager_paths.pathspecs)
             self._ahead[args] = self.start(*args).with_room()
+        self._ahead[LIST_NAMES] = self.start(*LIST_NAMES).with_room()
 
     def _answer(self, *args: str) -> str | None:
         out = self.start(*args).output()
@@ -151,7 +161,11 @@ class GitCommand:
         job = self.start(*LIST_INDEX, "--", *eager_paths.pathspecs)
         if not _is_intact(self._index_file):  # while git lists
             raise LoadlintError("cannot read the index: its checksum is wrong")
-        return PathList(_index(job), lambda: _index(self.start(*LIST_INDEX)))
+        return PathList(
+            _index(job),
+            lambda: _index(self.start(*LIST_INDEX)),
+            lambda: dict.fromkeys(self.start(*LIST_NAMES).fields()),  # a conflict repeats a path
+        )
 
     def list_commit(self, commit: str, eager_paths: EagerPaths) -> PathList:
         def everything() -> dict[str, Entry]:
@@ -167,6 +181,16 @@ class GitCommand:
         if commit:
             return _old_sides(self.start("diff-tree", "-r", *DIFF, base, commit, "--"))
         return _old_sides(self.start("diff-index", "--cached", *DIFF, base, "--"))
+
+    def renames(self, old: str, new: str | None) -> dict[str, str] | None:
+        """Return git's renames from a commit to another or to the index, or None if git fails."""
+        diff = ("diff-tree", "-r", old, new) if new else ("diff-index", "--cached", old)
+        if (out := self.start(*diff, *RENAMES).output()) is None:
+            return None  # as in a partial clone, which lacks the blobs to compare
+        fields = decode_path(out).split("\0")
+        rows = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
+        # All empty files are alike.
+        return {was: now for facts, was, now in rows if facts.split()[2] not in EMPTY_BLOBS}
 
     def intent_to_add_paths(self) -> set[str]:
         """Return the paths of `git add -N`, which look staged but are left out of the commit."""
@@ -203,17 +227,19 @@ class GitCommand:
         output = self._send(("cat-file", mode), key.encode() + b"\n")
         if not (header := output.readline()):  # an older git exits if it may not fetch the blob
             self._batches.pop(("cat-file", mode)).communicate()
-        size = re.fullmatch(rb"\w+ blob (\d+)\n", header)
+        size = re.fullmatch(rb"\w+ \w+ (\d+)\n", header)
         return (int(size[1]), output) if size else None
 
     def read(self, key: str) -> Content:
         header = self._ask("--batch-check", key)
         if header and header[0] > SIZE_LIMIT:
             return Content(b"", "too-large", header[0])
-        if not header or not (body := self._ask("--batch", key)):
-            return Content(b"", "absent")
-        size, output = body
-        return Content(output.read(size + 1)[:-1])
+        data = self.read_object(key) if header else None
+        return Content(b"", "absent") if data is None else Content(data)
+
+    def read_object(self, key: str) -> bytes | None:
+        body = self._ask("--batch", key)
+        return body[1].read(body[0] + 1)[:-1] if body else None
 
     def close(self) -> None:
         """End every process that is still running."""

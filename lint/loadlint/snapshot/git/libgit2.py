@@ -117,6 +117,14 @@ class Libgit2:
         # pygit2 takes no name here that is not UTF-8.
         return self._repo.path_is_ignored(path.encode(errors="replace").decode())
 
+    def read_object(self, key: str) -> bytes | None:
+        try:
+            return self._objects.read(key)[1]
+        except KeyError:
+            return None
+        except (pygit2.GitError, OSError) as error:
+            raise LoadlintError(f"cannot read object {key[:12]}: {error}") from error
+
     def read(self, key: str) -> Content:
         try:
             _, size = self._objects.read_header(key)

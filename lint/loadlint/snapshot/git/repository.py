@@ -11,7 +11,8 @@ from loadlint.snapshot.base import Entries, Snapshot
 from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.git.checkout import CheckoutConfig, CheckoutSnapshot
-from loadlint.snapshot.git.store import UNMERGED, Store
+from loadlint.snapshot.git.store import EMPTY_BLOBS, UNMERGED, Store
+from loadlint.snapshot.history import History
 from loadlint.snapshot.listed import PathList, changed
 from loadlint.text.content import Content
 
@@ -20,10 +21,6 @@ if TYPE_CHECKING:
     from loadlint.snapshot.git.libgit2 import Libgit2
 
 LARGE_INDEX = 300_000  # bytes, some 2,500 files: from here on git lists faster than pygit2
-EMPTY_BLOBS = {
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
-}
 
 
 def _open_with_pygit2(folder: str, variables: Mapping[str, str]) -> "Libgit2 | None":
@@ -83,7 +80,9 @@ class Repository:
 
     @property
     def git(self) -> "GitCommand":
-        return self._command(self.root, self.index_file)
+        # libgit2 takes the folder above a git directory without a config for its work tree.
+        is_found = self._variables.get("GIT_DIR") or os.path.lexists(f"{self.root}/.git")
+        return self._command(self.root if is_found else self._git_dir, self.index_file)
 
     @cached_property
     def lister(self) -> Store:
@@ -129,6 +128,7 @@ class Repository:
         copy = CheckoutSnapshot(self.root, self.read, self._eager_paths, paths)
         config = self.checkout_config
         copy.checkout_config = config._replace(links=with_links or config.links)
+        copy.history = tree.history
         return copy
 
     def staged(self) -> Snapshot:
@@ -138,8 +138,9 @@ class Repository:
             if self._store.commit_id("HEAD") or self._variables.get("GIT_INDEX_FILE"):
                 raise LoadlintError("the index file is missing; check out a branch or use --rev")
             return self._snapshot(PathList.of({}))
-        first, everything = self.lister.list_index(self._eager_paths)
-        return self._snapshot(PathList(self._added(first), lambda: self._added(everything())))
+        first, everything, names = self.lister.list_index(self._eager_paths)
+        paths = PathList(self._added(first), lambda: self._added(everything()), names)
+        return self._snapshot(paths)
 
     def _added(self, entries: Entries) -> Entries:
         """Leave out `git add -N` entries. They look like staged empty files."""
@@ -158,6 +159,16 @@ class Repository:
     @cached_property
     def _intent_to_add(self) -> set[str]:
         return self.git.intent_to_add_paths()
+
+    def history(self, commit: str | None) -> History:
+        """Return the history of a commit, or else of HEAD."""
+        tip = commit or self._store.commit_id("HEAD")
+        return History(tip, self._store.read_object, self.read, self._renames)
+
+    def _renames(self, old: str, new: str | None) -> dict[str, str] | None:
+        from loadlint.snapshot.git.command import find_git
+
+        return self.git.renames(old, new) if find_git() else None
 
     def commit(self, revision: str) -> str:
         if found := self._store.commit_id(revision):
@@ -210,6 +221,8 @@ class Repository:
         if base is None:
             return self._snapshot(PathList.of({})), True
         if not isinstance(tree, CheckoutSnapshot):
-            return self.as_written_here(self.revision(base)), True
+            earlier = self.as_written_here(self.revision(base))
+            earlier.history = tree.history
+            return earlier, True
         changes = self.lister.changes_since(base, tree, commit)
         return (changed(tree, changes), True) if changes else (tree, False)

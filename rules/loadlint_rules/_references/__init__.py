@@ -1,0 +1,1 @@
+"""What a text refers to, whether that still exists, and what became of it."""

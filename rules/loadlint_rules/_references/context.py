@@ -1,0 +1,138 @@
+"""Whether the words around a reference say that it exists today."""
+
+import re
+from bisect import bisect_right
+
+from loadlint.text.content import Content, Span, once
+from loadlint.text.markdown import comments, span_at
+
+NEAR = 300  # characters
+GONE = re.compile(
+    r"(?i)\b(?:remov(?:ed|al)|delet(?:ed|ion)|deprecated|no longer|former(?:ly)?|previously|old"
+    r"|used to|renamed|moved|replac(?:ed|es)|migrated|retired|obsolete|gone|dropped|superseded"
+    r"|legacy|historical|archived|stale|ported|(?:n't|not|never) exists?|cleared|temporary"
+    r"|planned|future|proposed|forbidden|bundled)\b|删除|移除|废弃|已迁移|削除|廃止|삭제|旧"
+)
+# Words before the reference in its sentence, or in a lead-in, a heading or a column's title.
+SAMPLE = re.compile(r"(?i)\b(?:e\.g\b|examples?\b|such as\b|for instance\b|like\W*$)|例")
+POINTS = re.compile(r"(?i)\bsee\b")  # "for examples, see" leads to real files
+OUTPUT = re.compile(
+    r"(?i)\b(?:creat(?:es?|ed|ing)|generat(?:es?|ed)|writ(?:es?|ten)|sav(?:es?|ed)|outputs?"
+    r"|records?|put|stored?|produces?|emits?|scaffolds?)\b|(?:^|[`&] ?)\s*(?:mkdir|touch|rm) |\s>>? ?$|\s-o $"
+)
+DENIAL = re.compile(
+    r"(?i)\b(?:not?|never|don't|instead of|rather than|without|avoid|was|were)\b"
+    r"(?![^.]*\b(?:edit|modify|change|touch|forget)\b)[^.,;:—]{0,40}$"
+)
+DOUBT = re.compile(
+    r"(?i)\b(?:if|when|whether)\b[^.,;]{0,80}\b(?:exists?|present|any|needed)\b|\boptional|\bfall ?back"
+)
+# Words straight after the reference.
+MADE_OR_PAST = re.compile(
+    r"(?i)[^\w]*(?:was|were|(?:is|are) (?:auto-?)?(?:generated|created|written))\b"
+)
+SENTENCE_END = re.compile(r"[.!?。](?<!e\.g\.)(?<!i\.e\.)[\s*]+(?=[A-Z`*\[])|。")
+BLOCK_START = re.compile(r"\s*(?:[-*+|>#]|\d+[.)] |```|~~~|$)")
+FENCE = re.compile(r"(?m)^[ \t>]*(`{3,}|~{3,})([^`\n]*)$")
+SHELLS = {"", "sh", "bash", "shell", "zsh", "console", "fish", "powershell", "pwsh", "cmd"}
+
+
+@once
+def _fences(content: Content) -> dict[Span, str]:
+    """Map each fenced block to its language. The Markdown parser would double a check's time."""
+    found, opening = {}, None
+    for fence in FENCE.finditer(content.text):
+        if not opening:
+            opening = fence
+        elif fence[1].startswith(opening[1]) and not fence[2].strip():
+            found[Span(opening.start(), fence.end())] = opening[2].strip().lower()
+            opening = None
+    return found
+
+
+@once
+def _fence_spans(content: Content) -> list[Span]:
+    return list(_fences(content))
+
+
+@once
+def _comments(content: Content) -> list[Span]:
+    return list(comments(content.text, content.whole))
+
+
+def fence_at(content: Content, offset: int) -> Span | None:
+    return span_at(_fence_spans(content), offset)
+
+
+@once
+def _headings(content: Content) -> list[tuple[int, str]]:
+    """Return where each heading starts, with its title after those of the headings above it."""
+    found, trail = [(0, "")], dict[int, str]()
+    for heading in re.finditer(r"(?m)^(#{1,6}) (.{0,200})", content.text):
+        if not fence_at(content, heading.start()):
+            level = len(heading[1])
+            trail = {n: title for n, title in trail.items() if 1 < n < level} | {level: heading[2]}
+            found.append((heading.start(), " > ".join(trail.values())))
+    return found
+
+
+def is_stated(content: Content, span: Span) -> bool:
+    """Return False for a sample, an output, a denial, or text that speaks of the removal."""
+    fence, number = fence_at(content, span.start), content.line_of(span.start)
+    line = content.line_span(number)
+    before = content.text[max(line.start, span.start - NEAR) : span.start]
+    after = content.text[span.end : min(line.end, span.end + NEAR)]
+    if fence and (_fences(content)[fence] not in SHELLS or re.search("[├└│]", before)):
+        return False
+    previous = "" if number == 1 else _line(content, number - 1)
+    if not fence and not BLOCK_START.match(content.text, line.start):  # the line is wrapped
+        before = f"{previous} {before}"
+    if not fence and not BLOCK_START.match(following := _line(content, number + 1)):
+        after = f"{after} {following}"
+    before, after = _without_code(before), _without_code(after)
+    opening, closing = SENTENCE_END.split(before)[-1], SENTENCE_END.split(after)[0]
+    headings = _headings(content)
+    heading = headings[bisect_right(headings, span.start, key=lambda each: each[0]) - 1][1]
+    lead_in = _without_code(_lead_in(content, fence.start if fence else span.start, before))
+    is_sibling = not fence and re.match(r"\s*(?:[-*+|]|\d+[.)] )", previous)
+    above = f"{heading}\n{lead_in}\n{'' if is_sibling else _without_code(previous)}"
+    return not (
+        GONE.search(f"{above}\n{before} {after}")
+        or (any(map(SAMPLE.search, (opening, lead_in, heading))) and not POINTS.search(lead_in))
+        or span_at(_comments(content), span.start)
+        or any(map(OUTPUT.search, (opening, lead_in)))
+        or DENIAL.search(opening.rstrip("`*_ ["))
+        or MADE_OR_PAST.match(closing)
+        or DOUBT.search(f"{lead_in}. {opening} {closing}")
+    )
+
+
+def _line(content: Content, number: int) -> str:
+    if number > content.line_of(len(content.text)):
+        return ""
+    start, end = content.line_span(number)
+    return content.text[start : min(end, start + NEAR)]
+
+
+def _without_code(text: str) -> str:
+    """Leave out paths and names, so that `old/` or `examples/` in one is not read as a word."""
+    return re.sub(r"[\w.-]*/[\w./-]*|`[^`\s]+`", "x", text)
+
+
+def _lead_in(content: Content, offset: int, before: str) -> str:
+    """Return the line that introduces a list, a table or a fence, and the title of a column."""
+    number = content.line_of(offset)
+    own = _line(content, number)
+    indent, column = len(own) - len(own.lstrip()), ""
+    for above in range(number - 1, max(number - 60, 0), -1):
+        line = _line(content, above).rstrip()
+        if own.lstrip().startswith("|") and re.fullmatch(r"[\s|:-]+", line):
+            cells = _line(content, max(above - 1, 1)).split("|")
+            column = "".join(cells[before.count("|") :][:1])
+        is_outer = len(line) - len(line.lstrip()) < indent
+        if line.startswith("#"):
+            break
+        if line and (is_outer or not re.match(r"\s|[-*+] |\||\d+[.)] ", line)):
+            leads = re.search(r"[:：]\W*$| see$|^\W*\*\*[^*]+\*\*$", line)
+            return f"{column} {SENTENCE_END.split(line)[-1] if leads else ''}"
+    return column

@@ -1,0 +1,50 @@
+"""What became of a path that is gone, as git shows it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from loadlint.project.project import Project
+from loadlint.snapshot.history import Removal
+from loadlint.text.paths import below, parent
+
+MOST_RENAMES = 5
+
+
+class Fate(NamedTuple):
+    removal: Removal
+    successor: str | None  # a path in the checked tree, to which git shows a chain of renames
+    words: str  # such as "was removed in 3f2a91c"
+
+
+def fate_of(project: Project, path: str) -> Fate | None:
+    """Return None if git has no record of the path. Ask for many at once with `removals` first."""
+    history = project.tree.history()
+    if not (first := history.removals([path]).get(path)):
+        return None
+    removal: Removal | None = first
+    current: str | None = path
+    for _ in range(MOST_RENAMES):
+        if not removal or not current or not (current := _renamed(project, current, removal)):
+            break
+        if project.tree.holds(current):
+            slash = "/" if project.look(current).kind == "folder" else ""
+            return Fate(first, current, f"was renamed to `{current}{slash}` {first.when}")
+        removal = history.removals([current]).get(current)
+    verb = "was removed" if history.renames(first) is not None else "was moved or removed"
+    return Fate(first, None, f"{verb} {first.when}")
+
+
+def _renamed(project: Project, path: str, removal: Removal) -> str | None:
+    """Return a file's new path, or the folder that took most of a folder's files as they lay."""
+    history = project.tree.history()
+    if not (renames := history.renames(removal)):
+        return None
+    files = list(history.files_in(removal.before, path))
+    if files == [path]:
+        new, package = renames.get(path), path.rpartition(".")[0]
+        # Where a module became a package, git picks just one of the parts.
+        is_spread = new and parent(new) == package and len(project.tree.children(package)) > 1
+        return package if is_spread else new
+    tails = ((renames.get(file, ""), "/" + below(file, path)) for file in files)
+    folders = Counter(new.removesuffix(tail) for new, tail in tails if new.endswith(tail))
+    return next((folder for folder, number in folders.items() if number * 2 > len(files)), None)

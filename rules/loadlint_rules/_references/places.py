@@ -1,0 +1,55 @@
+"""The texts whose references are checked, and the places that a written path may mean."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from loadlint.loading.agent import Agent
+from loadlint.project.project import Project, names
+from loadlint.project.skills import skills_of
+from loadlint.snapshot.node import Node, by_real
+from loadlint.text.content import Content, once
+from loadlint.text.paths import locate, parent, upwards
+
+PLACEHOLDER = r"[<>{}*$|…]|\.\.\.|(?:^|/)(?i:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|YYYY|NNN|XXX"
+
+
+class Text(NamedTuple):
+    """An instruction file, a page that was split from one, or a skill, command or subagent."""
+
+    file: Node
+    readers: tuple[str, ...]
+    is_skill: bool = False
+
+
+def texts(project: Project) -> list[Text]:
+    guides = [Text(file, project.readers(file)) for file in (*project.texts, *project.split_pages)]
+    found = [(agent, skill.file) for agent in project.agents for skill in skills_of(project, agent)]
+    readers: dict[str, list[Agent]] = defaultdict(list)
+    for agent, file in found:
+        readers[file.real].append(agent)
+    taken = {each.file.real for each in guides}
+    files = (file for file in by_real(file for _, file in found) if file.real not in taken)
+    readable = (file for file in files if not file.content.unreadable)
+    return guides + [Text(file, names(readers[file.real]), is_skill=True) for file in readable]
+
+
+def readings(file: Node, written: str) -> dict[str, str]:
+    """Map each place that a path may mean to the folder that it then counts from, nearest first."""
+    folders = [""] if written.startswith("/") else [*upwards(parent(file.real)), parent(file.path)]
+    found: dict[str, str] = {}
+    for folder in folders:
+        if (path := locate(folder, written.lstrip("/"))) is not None:
+            found.setdefault(path, folder)
+    return found
+
+
+def is_made_later(project: Project, path: str) -> bool:
+    """Return True if git ignores the path, or files in it, so that it is made on demand."""
+    tree = project.tree
+    has_ignored_files = path in _folders_in(tree.look(".gitignore").content)
+    return has_ignored_files or tree.ignores(path) or tree.ignores(path + "/")
+
+
+@once
+def _folders_in(gitignore: Content) -> set[str]:
+    return {parent(line.strip("/")) for _, line in gitignore.lines() if line[0] not in "#!"}

@@ -1,0 +1,106 @@
+"""The scripts and targets that a command may run, today and in the past."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from loadlint.project.project import Project
+from loadlint.snapshot.history import Removal
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Content, once
+from loadlint.text.paths import join, name_of, parent, upwards
+from loadlint.text.settings import read_json
+from loadlint_rules._references.places import readings
+from loadlint_rules._references.spotting import Command
+
+PACKAGE = "package.json"
+MOST_MANIFESTS = 10  # whose past is searched, besides those above the text
+MANIFESTS = {
+    "make": ("Makefile", "makefile", "GNUmakefile"),
+    "just": ("justfile", "Justfile", ".justfile"),
+}
+PARTS = {"make": ".mk", "just": ".just"}  # the ending of the files that a manifest includes
+
+
+class Missing(NamedTuple):
+    """A command whose target no manifest has."""
+
+    manifest: str
+    removal: Removal | None
+    is_near: bool = True  # the command names the manifest's folder, or the text stands below it
+
+
+@once
+def _scripts(content: Content) -> set[str]:
+    """Return a package's scripts, and its dependencies, since `pnpm tsc` runs a tool too."""
+    tables = map(read_json(content).get, ("scripts", "dependencies", "devDependencies"))
+    return {name for table in tables if isinstance(table, dict) for name in table}
+
+
+@once
+def _rules(content: Content) -> set[str]:
+    heads = re.findall(r"(?m)^(?:alias |mod\?? |@)?(\w[^:\n]*)(?::|$)", content.text)
+    return {word for head in heads for word in head.split()}
+
+
+def _defines(content: Content, path: str, name: str) -> bool:
+    if name_of(path) == PACKAGE:
+        return name in _scripts(content)
+    patterns = (each.split("%", 1) for each in _rules(content) if "%" in each)
+    return name in _rules(content) or any(
+        name.startswith(a) and name.endswith(b) for a, b in patterns
+    )
+
+
+class Targets:
+    def __init__(self, project: Project) -> None:
+        self._tree = project.tree
+        self._everywhere = cache(self._find_manifests)
+        self._missing_from = cache(self._look_up)
+
+    def _find_manifests(self, tool: str) -> list[str]:
+        if tool not in MANIFESTS:
+            return list(self._tree.files_named(PACKAGE))
+        endings = (*MANIFESTS[tool], PARTS[tool])
+        return [p for p in self._tree.paths if p.endswith(endings) or "Makefile." in p]
+
+    def missing(self, file: Node, command: Command) -> Missing | None:
+        """Return None if the target exists, or if loadlint cannot tell where it would be."""
+        tool, name, where = command
+        folders = self._workspace(file, tool, where) if where else upwards(parent(file.real))
+        near = [join(folder, each) for folder in folders for each in MANIFESTS.get(tool, [PACKAGE])]
+        if not near or any(self._has(path, name) for path in near):
+            return None
+        return self._missing_from(tool, name, tuple(near), bool(where) and tool not in MANIFESTS)
+
+    def _has(self, path: str, name: str) -> bool:
+        return self._tree.holds(path) and _defines(self._tree.look(path).content, path, name)
+
+    def _workspace(self, file: Node, tool: str, where: str) -> list[str]:
+        if folders := [path for path in readings(file, where) if self._tree.holds(path)]:
+            return folders
+        packages = [] if tool in MANIFESTS else self._everywhere(tool)
+        named = (
+            (path, str(read_json(self._tree.look(path).content).get("name"))) for path in packages
+        )
+        return [parent(path) for path, name in named if where in (name, name_of(name))]
+
+    def _look_up(
+        self, tool: str, name: str, near: tuple[str, ...], is_exact: bool
+    ) -> Missing | None:
+        # Without a flag that names the workspace, the text may have sent the reader to any.
+        others = [] if is_exact else self._everywhere(tool)
+        if any(self._has(path, name) for path in others):
+            return None
+        history = self._tree.history()
+        for path in dict.fromkeys([*near, *others[:MOST_MANIFESTS]]):
+
+            def had_it(commit: str, path: str = path) -> bool:
+                content = history.content(commit, path)
+                return content is not None and _defines(content, path, name)
+
+            if (self._tree.holds(path) or history.removals([path])) and (
+                removal := history.search(had_it)
+            ):
+                return Missing(path, removal, path in near)
+        return next((Missing(path, None) for path in near if self._tree.holds(path)), None)
