@@ -44,6 +44,7 @@ demo: $(READY)
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 	$(BIN)/python -m benchmarks.growth
+	$(BIN)/python -m benchmarks.history
 
 conformance: $(READY)
 	$(BIN)/python -m conformance $(ARGS)

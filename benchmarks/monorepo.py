@@ -33,10 +33,11 @@ def layout(total: int, instruction_files: int) -> dict[str, str]:
     """Half of the instruction files are an AGENTS.md, and the others are their bridges."""
     rng = random.Random(1)
     packages = [f"packages/p{n}/" for n in range(max(instruction_files // 2, total // 150))]
-    files = {".gitignore": "node_modules/\n"}
+    files = {".gitignore": "node_modules/\n", "package.json": '{"scripts": {"test": "true"}}\n'}
     files |= {f"{package}package.json": '{"scripts": {"test": "true"}}\n' for package in packages}
     for folder in ["", *packages][: instruction_files // 2]:
         files[f"{folder}AGENTS.md"] = instructions(rng, [f"src/{name}.ts" for name in THINGS])
+        files |= {f"{folder}src/{name}.ts": "// 0\n" for name in THINGS}
         files[f"{folder}CLAUDE.md"] = "@AGENTS.md\n"
     files[max(path for path in files if path.endswith("AGENTS.md"))] += HIDDEN
     for number in range(total - len(files)):

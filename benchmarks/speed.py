@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import sys
 from pathlib import Path
 from statistics import median
@@ -32,7 +33,7 @@ def skills(number: int = 908, size: int = 11_500) -> Path:
         prose = [
             p for page in pages if page.stem != "security" for p in page.read_text().split("\n\n")
         ]
-        paragraphs = [each for each in prose if "```" not in each and "<!--" not in each]
+        paragraphs = [each for each in prose if not re.search(r"```|<!--|\]\(", each)]
         choose, files = random.Random(1), {}
         for n in range(number):
             text = f"---\nname: s{n}\ndescription: Does job {n}.\n---\n"

@@ -11,7 +11,7 @@ from loadlint.text.content import Content, Span
 from loadlint.text.paths import MARKDOWN_ENDINGS, join, locate, name_of, parent, relative, upwards
 from loadlint.text.phrases import count
 from loadlint.text.split_pages import pointers
-from loadlint_rules._references.context import is_stated
+from loadlint_rules._references.context import fence_at, is_stated
 from loadlint_rules._references.fate import fate_of
 from loadlint_rules._references.places import PLACEHOLDER, Text, is_made_later, readings, texts
 from loadlint_rules._references.renaming import Stale, with_fix
@@ -23,7 +23,7 @@ BY_HAND = "point the link at what replaced its file, or else remove it"
 
 
 def check(project: Project) -> Iterator[Problem]:
-    found = [(text, _dead_links(project, text.file)) for text in texts(project)]
+    found = [(text, _dead_links(project, text)) for text in texts(project)]
     if wanted := {p for text, dead in found for path in dead for p in readings(text.file, path)}:
         project.tree.history().removals(wanted)  # one search serves them all
     for text, dead in found:
@@ -49,12 +49,13 @@ def _local_path(written: str) -> str | None:
     return path if is_path and not re.search(PLACEHOLDER, path) else None
 
 
-def _dead_links(project: Project, file: Node) -> dict[str, list[Span]]:
-    found = defaultdict(list)
+def _dead_links(project: Project, text: Text) -> dict[str, list[Span]]:
+    file, found = text.file, defaultdict(list)
+    is_link = _looks_like_link if text.is_skill else _is_link
     # The parser confirms only the few candidates that look dead.
     for path, span, is_inline in _local_links(file.content):
         is_dead = path in found or _is_dead(project, file, path)
-        if is_dead and _is_link(file.content, span, is_inline) and not _is_sample(file, span):
+        if is_dead and is_link(file.content, span, is_inline) and not _is_sample(file, span):
             found[path].append(span)
     return found
 
@@ -74,11 +75,20 @@ def _is_link(content: Content, span: Span, is_inline: bool) -> bool:
     return markdown.is_parsed_target(content, span) and not is_pointer
 
 
+def _looks_like_link(content: Content, span: Span, is_inline: bool) -> bool:
+    """Skills hold megabytes of text with many dead links, and the parser takes seconds for each."""
+    line = content.line_span(content.line_of(span.start))
+    before = content.text[max(line.start, span.start - 500) : span.start]
+    is_labelled = not is_inline or re.search(r"(?<![\w\]\\])\[[^][]*\]\(<?\Z", before)
+    return bool(is_labelled) and before.count("`") % 2 == 0 and not fence_at(content, span.start)
+
+
 def _is_sample(file: Node, span: Span) -> bool:
-    """Return True if the link's line starts with "Example:"."""
+    """Return True if the link's line starts with "Example:", or quotes it after "e.g."."""
     line = file.content.line_span(file.content.line_of(span.start))
     opening = re.compile(r"(?i)\W{0,20}(?:for )?example\W{0,3}[:,]")
-    return bool(opening.match(file.content.text, *line))
+    before = file.content.text[max(line.start, span.start - 300) : span.start]
+    return bool(opening.match(file.content.text, *line) or re.search(r'e\.g\.,? "[^"]*\Z', before))
 
 
 def _stale(project: Project, text: Text, path: str, spans: list[Span]) -> Stale | None:

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from loadlint.errors import Severity
@@ -9,10 +9,10 @@ from loadlint.project.project import Project
 from loadlint.remedies.remedy import FIX
 from loadlint.rule import Group, Problem
 from loadlint.snapshot.history import Removal
-from loadlint.text.content import Content, Span
+from loadlint.text.content import Span
 from loadlint.text.paths import inside, name_of, parent, relative
 from loadlint_rules._references import spotting
-from loadlint_rules._references.context import fence_at, is_stated
+from loadlint_rules._references.context import is_stated
 from loadlint_rules._references.fate import fate_of
 from loadlint_rules._references.named_skills import NamedSkills
 from loadlint_rules._references.places import Text, is_made_later, readings, texts
@@ -30,7 +30,6 @@ class _Missing(NamedTuple):
     """A mention that leads to nothing in the checked tree."""
 
     written: str
-    spans: list[Span]
     places: dict[str, str]  # each path that it may mean, with the folder that it then counts from
 
 
@@ -40,53 +39,58 @@ def check(project: Project) -> Iterator[Problem]:
         (text, list(_missing_paths(project, text)), list(_missing_names(skills, text)))
         for text in texts(project)
     ]
-    if wanted := {p for _, paths, names in found for each in paths + names for p in each.places}:
-        project.tree.history().removals(wanted)  # one search serves them all
+    wanted = {p for _, paths, names in found for each in paths + names for p in each.places}
+    gone = project.tree.history().removals(wanted) if wanted else {}  # one search serves them all
     for text, paths, names in found:
-        stale = (each for missing in paths if (each := _stale_path(project, text, missing)))
+        stale = (each for missing in paths if (each := _stale_path(project, text, missing, gone)))
         yield from with_fix(text.file, "paths", list(stale))
-        yield from filter(None, (_stale_name(project, text, missing) for missing in names))
+        yield from filter(None, (_stale_name(project, text, missing, gone) for missing in names))
         yield from _stale_commands(project, targets, text)
 
 
 def _missing_paths(project: Project, text: Text) -> Iterator[_Missing]:
+    content = text.file.content
     has_imports = any(a.loader.imports for a in project.agents if a.name in text.readers)
-    for written, spans in spotting.paths(text.file.content).items():
+    for written in spotting.paths(content):
         if written[0] == "@" and PATH.match(written[1:]) and has_imports and not text.is_skill:
             continue  # `broken-import` reports it
         places = readings(text.file, written.removeprefix("@"))
-        if places and not any(map(project.tree.holds, places)):
-            yield _Missing(written, spans, places)
+        if not places or any(map(project.tree.holds, places)):
+            continue
+        # Outside code, "and/or" is words.
+        if not re.fullmatch(r"\w+/\w+", written) or _spans(text, written, in_code=True):
+            yield _Missing(written, places)
 
 
 def _missing_names(skills: NamedSkills, text: Text) -> Iterator[_Missing]:
-    for written, spans in spotting.names(text.file.content).items():
+    for written in spotting.names(text.file.content):
         if places := skills.places(written):
-            yield _Missing(written, spans, dict.fromkeys(places, ""))
+            yield _Missing(written, dict.fromkeys(places, ""))
+
+
+def _spans(text: Text, written: str, *, in_code: bool) -> list[Span]:
+    spans = spotting.places_of(text.file.content, written)
+    return spotting.in_code(text.file.content, spans) if in_code else spans
 
 
 def _stated(text: Text, spans: list[Span]) -> list[Span]:
-    content = text.file.content
-    return [span for span in spans if not _is_in_link(content, span) and is_stated(content, span)]
+    return [span for span in spans if is_stated(text.file.content, span)]
 
 
-def _is_in_link(content: Content, span: Span) -> bool:
-    before = content.text[max(span.start - 6, 0) : span.start]
-    is_label = re.match(r"[`*]*\]\(", content.text[span.end : span.end + 6])
-    return bool(is_label or re.search(r"(?:\]\(<?|\]: |mdc:)\Z", before))
-
-
-def _stale_path(project: Project, text: Text, missing: _Missing) -> Stale | None:
-    written, spans, places = missing
-    removals = project.tree.history().removals(places)
-    if not (path := next((place for place in places if place in removals), None)):
+def _stale_path(
+    project: Project, text: Text, missing: _Missing, gone: Container[str]
+) -> Stale | None:
+    written, places = missing
+    if not (path := next(filter(gone.__contains__, places), None)):
         problem = _never_there(project, text, missing)
         return Stale(problem) if problem else None
-    if not (spans := _claims(project, text, missing)) or not (fate := fate_of(project, path)):
+    spans = _spans(text, written, in_code=bool(re.fullmatch(r"[^/]+|\w+/\w+", written)))
+    if not (spans := _claims(project, text, spans, places)) or not (fate := fate_of(project, path)):
         return None
     # The text may mean a file that is there, and have left out the first folders of its path.
     slashes = written.removeprefix("./").strip("/").count("/")
-    if set(alike := _ending_with(project, written)) - {fate.successor} and slashes < 2:
+    alike = _ending_with(project, written)
+    if alike[1:] or (alike and alike != [fate.successor] and slashes < 2):
         return None
     is_vague = alike or slashes < (2 if text.is_skill else 1)
     if is_vague and not _named_in(project, text, written, fate.removal):
@@ -95,11 +99,14 @@ def _stale_path(project: Project, text: Text, missing: _Missing) -> Stale | None
         return None
     # A skill may speak of any project's files, and git forgets a tool's folder once it is empty.
     is_general = not slashes and (alike or text.is_skill) and not written.startswith("./")
-    if is_general or (not fate.successor and re.fullmatch(r"\.\w.*/", written)):
+    is_a_place = written.endswith("/") and (
+        re.match(r"\.\w", written) or (text.is_skill and slashes < 2)
+    )
+    if is_general or (is_a_place and not fate.successor):
         return Stale(_problem(text, spans[0], written, fate.words, "note"))
     problem = _problem(text, spans[0], written, fate.words)
-    if not fate.successor:
-        return Stale(problem)
+    if not fate.successor or not re.fullmatch(r"[\w./@+-]+", fate.successor):
+        return Stale(problem)  # another name would need quoting, which depends on its place
     new = _respelled(written, places[path], fate.successor)
     return Stale(problem._replace(help=f"{FIX} write `{new}`"), [(span, new) for span in spans])
 
@@ -112,10 +119,10 @@ def _says_where(text: Text, span: Span, written: str, paths: list[str]) -> bool:
     return any(re.search(rf"(?:/|cd ){re.escape(f)}\b|\b{re.escape(f)}/", near) for f in folders)
 
 
-def _claims(project: Project, text: Text, missing: _Missing) -> list[Span]:
+def _claims(project: Project, text: Text, spans: list[Span], places: Iterable[str]) -> list[Span]:
     """Return the places where the text claims that a path, which nothing makes later, exists."""
-    spans = _stated(text, missing.spans)
-    is_made = spans and any(is_made_later(project, place) for place in missing.places)
+    spans = _stated(text, spans)
+    is_made = spans and any(is_made_later(project, place) for place in places)
     return [] if is_made else spans
 
 
@@ -140,15 +147,15 @@ def _ending_with(project: Project, written: str) -> list[str]:
 
 def _never_there(project: Project, text: Text, missing: _Missing) -> Problem | None:
     """Report a path in code whose first folder exists. Mostly it is a sample, and so a note."""
-    written, spans, places = missing
+    written, places = missing
     file, bare, holds = text.file, written.removeprefix("./"), project.tree.holds
-    if not re.fullmatch(r"\.?\w[^/]*/(?:.*/)?(?:[^/]*\.[A-Za-z]\w*)?", bare):
+    if "/" not in bare or not re.fullmatch(r"\.?\w[^/]*/(?:.*/)?(?:[^/]*\.[A-Za-z]\w*)?", bare):
         return None
     if not any(map(holds, readings(file, bare.partition("/")[0]))) or bare.startswith(".git/"):
         return None
-    if _ending_with(project, written):
-        return None
-    if not (spans := _claims(project, text, missing._replace(spans=_in_code(text, spans)))):
+    if spotting.ends_a_path(file.content, bare) or _ending_with(project, written):
+        return None  # it is the end of a longer path
+    if not (spans := _claims(project, text, _spans(text, written, in_code=True), places)):
         return None
     own = next(iter(places))
     is_in_skill = name_of(file.real) == SKILL_FILE and not bare.endswith("/")
@@ -158,14 +165,15 @@ def _never_there(project: Project, text: Text, missing: _Missing) -> Problem | N
     return _problem(text, spans[0], written, "is not in the repository", "note")
 
 
-def _in_code(text: Text, spans: list[Span]) -> list[Span]:
-    content = text.file.content
-    return [s for s in spans if content.text[s.start - 1] == "`" or fence_at(content, s.start)]
-
-
-def _stale_name(project: Project, text: Text, missing: _Missing) -> Problem | None:
-    path = min(project.tree.history().removals(missing.places), default=None)
-    if not path or not (spans := _claims(project, text, missing._replace(places={path: ""}))):
+def _stale_name(
+    project: Project, text: Text, missing: _Missing, gone: Container[str]
+) -> Problem | None:
+    if not (path := next(filter(gone.__contains__, missing.places), None)):
+        return None
+    spans = spotting.names(text.file.content)[missing.written] or _spans(
+        text, missing.written, in_code=False
+    )
+    if not (spans := _claims(project, text, spans, [path])):
         return None
     fate = fate_of(project, path)
     return fate and _problem(text, spans[0], missing.written, f"is gone: {path} {fate.words}")
@@ -173,12 +181,13 @@ def _stale_name(project: Project, text: Text, missing: _Missing) -> Problem | No
 
 def _stale_commands(project: Project, targets: Targets, text: Text) -> Iterator[Problem]:
     content = text.file.content
-    for command, spans in spotting.commands(content).items():
-        if not (missing := targets.missing(text.file, command)):
+    for command in spotting.commands(content):
+        if targets.has(text.file, command):
             continue
-        if not (spans := _stated(text, _in_code(text, spans))):
+        spans = _stated(text, spotting.typed(content, command))
+        if not spans or not (missing := targets.missing(text.file, command)):
             continue
-        written, (manifest, removal, is_near) = content.slice(spans[0]), missing
+        written, (manifest, removal, is_near) = command.written, missing
         if removal and not is_near and not _named_in(project, text, written, removal):
             continue
         if removal:

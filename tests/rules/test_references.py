@@ -65,6 +65,14 @@ def test_a_fix_counts_from_where_the_text_did(repo):
     assert repo.read(path) == text.format("b", NEW)
 
 
+def test_a_path_with_accents_is_followed_but_never_to_a_name_that_needs_quoting(repo):
+    repo.commit({"docs/café.md": fill(9), "AGENTS.md": "See `docs/café.md`.\n"})
+    repo.stage({"docs/café.md": None, "docs/a; b.md": fill(9)}).lint("--fix")
+    assert repo.read("AGENTS.md") == "See `docs/café.md`.\n"
+    repo.stage({"docs/a; b.md": None, "docs/thé.md": fill(9)}).lint("--fix")
+    assert repo.read("AGENTS.md") == "See `docs/thé.md`.\n"
+
+
 def test_a_module_that_became_a_package_leads_to_the_package(repo):
     repo.commit(CODE | {"AGENTS.md": f"Checks are in `{OLD}`.\n"})
     repo.stage({OLD: None, "src/auth/guard/a.js": fill(15), "src/auth/guard/b.js": "b\n"})

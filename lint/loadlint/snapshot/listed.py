@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from loadlint.snapshot.base import FOLDER, Entries, Entry, Reader, Snapshot
@@ -45,6 +45,7 @@ class ListedSnapshot(Snapshot):
         self._eager = _Index({p: e for p, e in paths.first.items() if eager_paths.covers(p)})
         self._list_everything = paths.everything
         self._list_names = paths.names or (lambda: self.everything)
+        self._is_behind_entry = cache(self._lies_behind_entry)
         self._in_git = in_git
 
     @cached_property
@@ -76,10 +77,14 @@ class ListedSnapshot(Snapshot):
         """Answer from the paths alone, unless the way leads through a link or a submodule."""
         if path in self._eager.entries or path in self._eager.folders or path == ".git":
             return True
-        if self._first_from(path) == path or self._first_from(path + "/").startswith(path + "/"):
+        if (first := self._first_from(path)) == path:
             return True
-        is_behind = any(self._first_from(up) == up for up in upwards(parent(path))[:-1])
-        return is_behind and super().holds(path)
+        if first.startswith(path) and self._first_from(path + "/").startswith(path + "/"):
+            return True
+        return self._is_behind_entry(parent(path)) and super().holds(path)
+
+    def _lies_behind_entry(self, folder: str) -> bool:
+        return any(self._first_from(up) == up for up in upwards(folder)[:-1])
 
     def _first_from(self, path: str) -> str:
         at = bisect_left(self.paths, path)

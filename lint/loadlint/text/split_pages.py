@@ -15,7 +15,8 @@ LINK = r"\[[^\n]{1,1000}?\]\(([^\s()#]{1,1000})\)"
 
 def origin_of(path: str, content: Content) -> str | None:
     """Return the file that a page's text was moved out of, or None if this is no such page."""
-    found = re.search(rf"(?m)^{ORIGIN} {LINK}", content.text[:2000])
+    head = content.text[:2000]
+    found = re.search(rf"(?m)^{ORIGIN} {LINK}", head) if ORIGIN in head else None
     return locate(parent(path), markdown.path_and_anchor(found[1])[0]) if found else None
 
 

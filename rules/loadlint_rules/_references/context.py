@@ -7,33 +7,34 @@ from loadlint.text.content import Content, Span, once
 from loadlint.text.markdown import comments, span_at
 
 NEAR = 300  # characters
-GONE = re.compile(
+GONE = (
     r"(?i)\b(?:remov(?:ed|al)|delet(?:ed|ion)|deprecated|no longer|former(?:ly)?|previously|old"
     r"|used to|renamed|moved|replac(?:ed|es)|migrated|retired|obsolete|gone|dropped|superseded"
     r"|legacy|historical|archived|stale|ported|(?:n't|not|never) exists?|cleared|temporary"
     r"|planned|future|proposed|forbidden|bundled)\b|删除|移除|废弃|已迁移|削除|廃止|삭제|旧"
 )
 # Words before the reference in its sentence, or in a lead-in, a heading or a column's title.
-SAMPLE = re.compile(r"(?i)\b(?:e\.g\b|examples?\b|such as\b|for instance\b|like\W*$)|例")
-POINTS = re.compile(r"(?i)\bsee\b")  # "for examples, see" leads to real files
-OUTPUT = re.compile(
+SAMPLE = r"(?i)\b(?:e\.g\b|examples?\b|such as\b|for instance\b|like\W*$)|例"
+POINTS = r"(?i)\bsee\b"  # "for examples, see" leads to real files
+OUTPUT = (
     r"(?i)\b(?:creat(?:es?|ed|ing)|generat(?:es?|ed)|writ(?:es?|ten)|sav(?:es?|ed)|outputs?"
-    r"|records?|put|stored?|produces?|emits?|scaffolds?)\b|(?:^|[`&] ?)\s*(?:mkdir|touch|rm) |\s>>? ?$|\s-o $"
+    r"|records?|put|stored?"
+    r"|produces?|emits?|scaffolds?)\b|(?:^|[`&] ?)\s*(?:mkdir|touch|rm) |\s>>? ?$|\s-o $"
 )
-DENIAL = re.compile(
-    r"(?i)\b(?:not?|never|don't|instead of|rather than|without|avoid|was|were)\b"
+DENIAL = (
+    r"(?i)\b(?:not?|never|don't|instead of|rather than|without|avoid|was|were|sin|sans|ohne|sem)\b"
     r"(?![^.]*\b(?:edit|modify|change|touch|forget)\b)[^.,;:—]{0,40}$"
+    r"|❌|(?:禁止|不要|不再|勿)[^。，]{0,20}$"
 )
-DOUBT = re.compile(
-    r"(?i)\b(?:if|when|whether)\b[^.,;]{0,80}\b(?:exists?|present|any|needed)\b|\boptional|\bfall ?back"
+DOUBT = (
+    r"(?i)\b(?:if|when|whether)\b[^.,;]{0,80}\b(?:exists?|present|any|needed)\b"
+    r"|\boptional|\bfall ?back"
 )
 # Words straight after the reference.
-MADE_OR_PAST = re.compile(
-    r"(?i)[^\w]*(?:was|were|(?:is|are) (?:auto-?)?(?:generated|created|written))\b"
-)
-SENTENCE_END = re.compile(r"[.!?。](?<!e\.g\.)(?<!i\.e\.)[\s*]+(?=[A-Z`*\[])|。")
-BLOCK_START = re.compile(r"\s*(?:[-*+|>#]|\d+[.)] |```|~~~|$)")
-FENCE = re.compile(r"(?m)^[ \t>]*(`{3,}|~{3,})([^`\n]*)$")
+MADE_OR_PAST = r"(?i)[^\w]*(?:was|were|(?:is|are) (?:auto-?)?(?:generated|created|written))\b"
+SENTENCE_END = r"[.!?。](?<!e\.g\.)(?<!i\.e\.)[\s*]+(?=[A-Z`*\[])|。"
+BLOCK_START = r"\s*(?:[-*+|>#]|\d+[.)] |```|~~~|$)"
+FENCE = r"(?m)^[ \t>]*(`{3,}|~{3,})([^`\n]*)$"
 SHELLS = {"", "sh", "bash", "shell", "zsh", "console", "fish", "powershell", "pwsh", "cmd"}
 
 
@@ -41,7 +42,7 @@ SHELLS = {"", "sh", "bash", "shell", "zsh", "console", "fish", "powershell", "pw
 def _fences(content: Content) -> dict[Span, str]:
     """Map each fenced block to its language. The Markdown parser would double a check's time."""
     found, opening = {}, None
-    for fence in FENCE.finditer(content.text):
+    for fence in re.finditer(FENCE, content.text):
         if not opening:
             opening = fence
         elif fence[1].startswith(opening[1]) and not fence[2].strip():
@@ -85,25 +86,30 @@ def is_stated(content: Content, span: Span) -> bool:
     if fence and (_fences(content)[fence] not in SHELLS or re.search("[├└│]", before)):
         return False
     previous = "" if number == 1 else _line(content, number - 1)
-    if not fence and not BLOCK_START.match(content.text, line.start):  # the line is wrapped
+    if not fence and not re.match(
+        BLOCK_START, content.text[line.start : line.start + 40]
+    ):  # the line is wrapped
         before = f"{previous} {before}"
-    if not fence and not BLOCK_START.match(following := _line(content, number + 1)):
+    if not fence and not re.match(BLOCK_START, following := _line(content, number + 1)):
         after = f"{after} {following}"
     before, after = _without_code(before), _without_code(after)
-    opening, closing = SENTENCE_END.split(before)[-1], SENTENCE_END.split(after)[0]
+    opening, closing = re.split(SENTENCE_END, before)[-1], re.split(SENTENCE_END, after)[0]
     headings = _headings(content)
     heading = headings[bisect_right(headings, span.start, key=lambda each: each[0]) - 1][1]
     lead_in = _without_code(_lead_in(content, fence.start if fence else span.start, before))
     is_sibling = not fence and re.match(r"\s*(?:[-*+|]|\d+[.)] )", previous)
     above = f"{heading}\n{lead_in}\n{'' if is_sibling else _without_code(previous)}"
     return not (
-        GONE.search(f"{above}\n{before} {after}")
-        or (any(map(SAMPLE.search, (opening, lead_in, heading))) and not POINTS.search(lead_in))
+        re.search(GONE, f"{above}\n{before} {after}")
+        or (
+            re.search(SAMPLE, f"{heading}\n{lead_in}\n{opening}") and not re.search(POINTS, lead_in)
+        )
         or span_at(_comments(content), span.start)
-        or any(map(OUTPUT.search, (opening, lead_in)))
-        or DENIAL.search(opening.rstrip("`*_ ["))
-        or MADE_OR_PAST.match(closing)
-        or DOUBT.search(f"{lead_in}. {opening} {closing}")
+        or re.search(OUTPUT, opening)
+        or re.search(OUTPUT, lead_in)
+        or re.search(DENIAL, opening.rstrip("`*_ ["))
+        or re.match(MADE_OR_PAST, closing)
+        or re.search(DOUBT, f"{lead_in}. {opening} {closing}")
     )
 
 
@@ -134,5 +140,5 @@ def _lead_in(content: Content, offset: int, before: str) -> str:
             break
         if line and (is_outer or not re.match(r"\s|[-*+] |\||\d+[.)] ", line)):
             leads = re.search(r"[:：]\W*$| see$|^\W*\*\*[^*]+\*\*$", line)
-            return f"{column} {SENTENCE_END.split(line)[-1] if leads else ''}"
+            return f"{column} {re.split(SENTENCE_END, line)[-1] if leads else ''}"
     return column

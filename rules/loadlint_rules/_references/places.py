@@ -1,6 +1,7 @@
 """The texts whose references are checked, and the places that a written path may mean."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from loadlint.loading.agent import Agent
@@ -8,7 +9,7 @@ from loadlint.project.project import Project, names
 from loadlint.project.skills import skills_of
 from loadlint.snapshot.node import Node, by_real
 from loadlint.text.content import Content, once
-from loadlint.text.paths import locate, parent, upwards
+from loadlint.text.paths import join, locate, parent, upwards
 
 PLACEHOLDER = r"[<>{}*$|…]|\.\.\.|(?:^|/)(?i:path/to|your[-_]|my[-_]|foo\b|bar\b|xxx)|YYYY|NNN|XXX"
 
@@ -35,12 +36,19 @@ def texts(project: Project) -> list[Text]:
 
 def readings(file: Node, written: str) -> dict[str, str]:
     """Map each place that a path may mean to the folder that it then counts from, nearest first."""
-    folders = [""] if written.startswith("/") else [*upwards(parent(file.real)), parent(file.path)]
+    folders = ("",) if written.startswith("/") else _folders(file.real, file.path)
+    if "./" not in f"{written}/" and "//" not in f"/{written}":  # the usual case is quicker
+        return {join(folder, written.rstrip("/")): folder for folder in folders}
     found: dict[str, str] = {}
     for folder in folders:
         if (path := locate(folder, written.lstrip("/"))) is not None:
             found.setdefault(path, folder)
     return found
+
+
+@lru_cache(64)
+def _folders(real: str, path: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*upwards(parent(real)), parent(path)]))
 
 
 def is_made_later(project: Project, path: str) -> bool:

@@ -1,23 +1,25 @@
-"""Finds the paths, commands and names that a text mentions, without the Markdown parser."""
+"""Finds the paths, commands and names that a text mentions, without the Markdown parser.
+
+Nearly every mention is sound, so each distinct one is found first, and its places only on demand.
+"""
 
 import re
-import string
-from collections import defaultdict
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from loadlint.text import markdown
 from loadlint.text.content import Content, Span, once
 from loadlint.text.paths import name_of
+from loadlint_rules._references.context import fence_at
 from loadlint_rules._references.places import PLACEHOLDER
 
-PATH_LETTERS = string.ascii_letters + string.digits + "_.@+-"
-PART = r"(?:[\w.@+-]|\[{1,2}[\w.]+\]{1,2}|\(\w+\)(?=/))"
-# Each pattern starts with one fixed character, which keeps the search fast.
-FROM_SLASH = re.compile(rf"(?a)/(?:{PART}|/){{0,300}}+")
-IN_BACKTICKS = re.compile(r"`([\w.@+/-]{2,300})(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?`")
-FILE_NAME = re.compile(r"[\w.+-]*\.[a-z]\w{0,9}|[A-Z]\w*file")
-COMMAND_LINE = re.compile(r"[^\n`#;&|]{1,300}")
+LONGEST_WORD, MOST_MENTIONS = 1000, 2000
+PART = r"(?:[\w.@+-]|(?<=/)\[{1,2}[\w.]+\]{1,2}|(?<=/)\(\w+\)(?=/))"
+# What stands beside a path may make it the tail of an address, or a part of a pattern.
+PATH = rf"(?<![\w.@+:~$}}>%\\/-])(?:(?<!\*)|(?=[^\W_]))(?:{PART}|/)++(?![<{{$]|(?<=[/._-])\*)"
+FILE_NAME = r"[\w.+-]*\.[a-z]\w{0,9}|[A-Z]\w*file"
+SLASH_COMMAND = r"(?<![^`(\"*])/[a-z][\w-]*(?::[\w-]+)*(?![\w/<{-]|[.:]\w)"
+BY_NAME = r"(?<=[`*])\$?([a-z][\w-]+)[`*]+\Z"
 WHERE_FLAGS = {
     "npm": ("-w", "--workspace", "--prefix"),
     "pnpm": ("--filter", "-F", "-C", "--dir"),
@@ -27,9 +29,6 @@ WHERE_FLAGS = {
     "just": ("-f", "--justfile"),
 }
 OWN_COMMANDS = {*"install add remove update exec dlx x publish pack audit link create".split()}
-SLASH_COMMAND = re.compile(r"/(?<![^\s`(\"*]/)([a-z][\w-]*(?::[\w-]+)*)(?![\w/<{*-]|[.:]\S)")
-BY_NAME = re.compile(r"(?<=[`*])\$?([a-z][\w-]+)[`*]+\Z")
-Spots = dict[str, list[Span]]
 
 
 class Command(NamedTuple):
@@ -37,62 +36,86 @@ class Command(NamedTuple):
 
     tool: str
     name: str
-    where: str = ""  # the workspace or folder that a flag names
+    where: str  # the workspace or folder that a flag names
+    written: str  # as far as the name
+
+
+def _body(content: Content) -> str:
+    """Return the text without its front matter, whose paths `bad-scope` reads."""
+    return content.text[markdown.body_start(content) : markdown.PARSED]
 
 
 @once
-def paths(content: Content) -> Spots:
-    """Return each word that may be a path, with its places. Links are left to `stale-link`."""
-    text, found = content.text[: markdown.PARSED], defaultdict(list)
-    body = markdown.body_start(content)  # `bad-scope` reads the paths in front matter
-    quoted = {match.start(1): match[1] for match in IN_BACKTICKS.finditer(text, body)}
-    for start, written in quoted.items():
-        if "/" in written or FILE_NAME.fullmatch(written):
-            found[written].append(Span(start, start + len(written)))
-    for match in FROM_SLASH.finditer(text, body):
-        head = text[max(match.start() - 100, 0) : match.start()]
-        start = match.start() - len(head) + len(head.rstrip(PATH_LETTERS))
-        written = text[start : match.end()].rstrip(".")
-        is_tail = start and text[start - 1] in ":~$}>%\\/" + "*" * (written[0] in "/._-")
-        is_head = text.startswith(tuple("<{$" + "*" * (match[0][-1] in "/._-")), match.end())
-        is_words = (
-            re.fullmatch(r"\w+/\w+|/\w+", written) and text[start - 1 : start] != "`"
-        )  # and/or
-        if (
-            start not in quoted and not is_words and not is_tail and not is_head
-        ):  # of a pattern or an address
-            found[written].append(Span(start, start + len(written)))
-    return {written: spans for written, spans in found.items() if _may_be_path(written)}
-
-
-def _may_be_path(written: str) -> bool:
-    if written.startswith("@") and not FILE_NAME.fullmatch(name_of(written)):
-        return False  # a package
-    return bool(written.strip("./")) and "//" not in written and not re.search(PLACEHOLDER, written)
+def _words(content: Content) -> list[str]:
+    lines = [line for line in _body(content).split("\n") if "/" in line or "`" in line]
+    words = dict.fromkeys(" ".join(lines).split())
+    return [word for word in words if ("/" in word or "`" in word) and len(word) <= LONGEST_WORD]
 
 
 @once
-def commands(content: Content) -> dict[Command, list[Span]]:
-    found = defaultdict(list)
-    for match in _calls(content.text[: markdown.PARSED]):
-        words = list(re.finditer(r"\S+", match[0]))
-        if parsed := _command([word[0].strip("'\"") for word in words]):
-            command, last = parsed
-            found[command].append(Span(match.start(), match.start() + words[last].end()))
+def paths(content: Content) -> list[str]:
+    """Return each word that may be a path. The targets of links are left to `stale-link`."""
+    return list(dict.fromkeys(path for word in _words(content) for path in _paths_in(word)))[
+        :MOST_MENTIONS
+    ]
+
+
+@lru_cache(1 << 14)
+def _paths_in(word: str) -> tuple[str, ...]:
+    found = []
+    # Outside backticks, Chinese or Japanese words may touch a path on either side.
+    for match in re.finditer(PATH, word.partition("](")[0], 0 if "`" in word else re.ASCII):
+        written, is_code = match[0].rstrip("."), word.endswith("`", 0, match.start())
+        is_file = re.fullmatch(FILE_NAME, name_of(written).lstrip("@"))
+        is_path = ("/" in written or (is_code and is_file)) and (is_file or written[:1] != "@")
+        if is_path and not re.search(rf"^[./]*$|^/[\w-]+$|//|{PLACEHOLDER}", written):
+            found.append(written)
+    return tuple(found)
+
+
+def places_of(content: Content, written: str) -> list[Span]:
+    """Return where a path, a name or a command stands as a whole, outside any link."""
+    found = []
+    text, start = content.text, markdown.body_start(content)
+    while (start := text.find(written, start, markdown.PARSED)) >= 0:
+        span = Span(start, start + len(written))
+        before, after = text[max(start - 6, 0) : start], text[span.end : span.end + 6]
+        is_part = re.search(r"(?a)(?:[\w.@+:~}>%\\/-]|\]\(<?|\]: )\Z", before) or re.match(
+            r"(?a)[\w/<{$@+-]|[.:][A-Za-z]|[`*]*\]\(", after
+        )
+        if not is_part:
+            found.append(span)
+        start = span.end
     return found
 
 
-def _calls(text: str) -> Iterator[re.Match[str]]:
-    for tool in WHERE_FLAGS:
-        for cue in re.finditer(tool + " ", text):
-            before = text[max(cue.start() - 20, 0) : cue.start()]
-            is_typed = re.search(r"(?:`|^|\n[ \t]*(?:\$ )?|&& )\Z", before)
-            if is_typed and (match := COMMAND_LINE.match(text, cue.start())):
-                yield match
+def ends_a_path(content: Content, written: str) -> bool:
+    """Return True if the text also has a longer path with this end."""
+    text = content.text
+    return text.count("/" + written, 0, markdown.PARSED) > text.count(
+        "./" + written, 0, markdown.PARSED
+    )
 
 
-def _command(words: list[str]) -> tuple[Command, int] | None:
-    """Read a command line. Return its target, and the number of the word that names it."""
+def in_code(content: Content, spans: list[Span]) -> list[Span]:
+    return [
+        s for s in spans if content.text.endswith("`", 0, s.start) or fence_at(content, s.start)
+    ]
+
+
+@once
+def commands(content: Content) -> list[Command]:
+    text = _body(content)
+    lines = (
+        line for tool in WHERE_FLAGS for line in re.findall(rf"{tool} [^\n`#;&|]{{1,300}}", text)
+    )
+    return list(dict.fromkeys(filter(None, map(_command, dict.fromkeys(lines)))))[:MOST_MENTIONS]
+
+
+@lru_cache(1 << 12)
+def _command(line: str) -> Command | None:
+    found = list(re.finditer(r"\S+", line))
+    words = [word[0].strip("'\"") for word in found]
     tool, where, name_at, skipped = words[0], "", 0, 0
     for at, word in enumerate(words[1:], 1):
         flag, _, value = word.partition("=")
@@ -107,16 +130,30 @@ def _command(words: list[str]) -> tuple[Command, int] | None:
     is_own = name in OWN_COMMANDS and tool in ("pnpm", "yarn", "bun") and "run" not in words
     if not name_at or not is_script or is_own or not re.fullmatch(r"[A-Za-z][\w:.-]*\w", name):
         return None
-    return Command(tool, name, where), name_at
+    return Command(tool, name, where, line[: found[name_at].end()])
+
+
+def typed(content: Content, command: Command) -> list[Span]:
+    """Return where a command starts some code, since "make sure" is no command."""
+    spans = in_code(content, places_of(content, command.written))
+    starts = re.compile(r"(?:`|\n[ \t]*(?:\$ )?|&& )\Z")
+    return [
+        span for span in spans if starts.search(content.text, max(span.start - 20, 0), span.start)
+    ]
 
 
 @once
-def names(content: Content) -> Spots:
-    """Return the slash commands, and the skills and subagents that the text calls by name."""
-    text, found = content.text[: markdown.PARSED], defaultdict(list)
-    for match in SLASH_COMMAND.finditer(text):
-        found[match[0]].append(Span(*match.span()))
-    for cue in re.finditer(r" (?<=[`*] )(?:skill|subagent|agent)\b", text):
-        if name := BY_NAME.search(text, max(cue.start() - 80, 0), cue.start()):
-            found[name[1]].append(Span(*name.span(1)))
+def names(content: Content) -> dict[str, list[Span]]:
+    """Return the slash commands, and with its places each name of a skill or subagent."""
+    slashed = (word for word in _words(content) if "/" in word[:4])
+    found: dict[str, list[Span]] = {
+        n: [] for word in slashed for n in re.findall(SLASH_COMMAND, word)
+    }
+    for mark in "`*":
+        for cue in re.finditer(
+            rf"\{mark} (?:skill|subagent|agent)\b", content.text[: markdown.PARSED]
+        ):
+            start = max(cue.start() - 80, 0)
+            if name := re.compile(BY_NAME).search(content.text, start, cue.start() + 1):
+                found.setdefault(name[1], []).append(Span(*name.span(1)))
     return found

@@ -9,7 +9,7 @@ from loadlint.snapshot.history import Removal
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once
 from loadlint.text.paths import join, name_of, parent, upwards
-from loadlint.text.settings import read_json
+from loadlint.text.settings import Parsed, read_json
 from loadlint_rules._references.places import readings
 from loadlint_rules._references.spotting import Command
 
@@ -32,9 +32,12 @@ class Missing(NamedTuple):
 
 @once
 def _scripts(content: Content) -> set[str]:
-    """Return a package's scripts, and its dependencies, since `pnpm tsc` runs a tool too."""
-    tables = map(read_json(content).get, ("scripts", "dependencies", "devDependencies"))
-    return {name for table in tables if isinstance(table, dict) for name in table}
+    return set(Parsed(read_json(content).get("scripts")).table)
+
+
+def _is_dependency(content: Content, name: str) -> bool:
+    """`pnpm vite` runs a tool if no script has that name."""
+    return any(read_json(content).get(key, name) for key in ("dependencies", "devDependencies"))
 
 
 @once
@@ -64,17 +67,28 @@ class Targets:
         endings = (*MANIFESTS[tool], PARTS[tool])
         return [p for p in self._tree.paths if p.endswith(endings) or "Makefile." in p]
 
+    def has(self, file: Node, command: Command) -> bool:
+        return any(self._has(path, command.name) for path in self._near(file, command))
+
     def missing(self, file: Node, command: Command) -> Missing | None:
-        """Return None if the target exists, or if loadlint cannot tell where it would be."""
-        tool, name, where = command
+        """Return None if the target may exist elsewhere, or if loadlint cannot tell where."""
+        tool, name, where, _ = command
+        near = tuple(self._near(file, command))
+        is_exact = bool(where) and tool not in MANIFESTS
+        return self._missing_from(tool, name, near, is_exact) if near else None
+
+    def _near(self, file: Node, command: Command) -> list[str]:
+        tool, _, where, _ = command
         folders = self._workspace(file, tool, where) if where else upwards(parent(file.real))
-        near = [join(folder, each) for folder in folders for each in MANIFESTS.get(tool, [PACKAGE])]
-        if not near or any(self._has(path, name) for path in near):
-            return None
-        return self._missing_from(tool, name, tuple(near), bool(where) and tool not in MANIFESTS)
+        return [join(folder, name) for folder in folders for name in MANIFESTS.get(tool, [PACKAGE])]
 
     def _has(self, path: str, name: str) -> bool:
-        return self._tree.holds(path) and _defines(self._tree.look(path).content, path, name)
+        if not self._tree.holds(path):
+            return False
+        content = self._tree.look(path).content
+        return _defines(content, path, name) or (
+            path.endswith(PACKAGE) and _is_dependency(content, name)
+        )
 
     def _workspace(self, file: Node, tool: str, where: str) -> list[str]:
         if folders := [path for path in readings(file, where) if self._tree.holds(path)]:

@@ -164,7 +164,7 @@ class GitCommand:
         return PathList(
             _index(job),
             lambda: _index(self.start(*LIST_INDEX)),
-            lambda: dict.fromkeys(self.start(*LIST_NAMES).fields()),  # a conflict repeats a path
+            lambda: self.start(*LIST_NAMES).fields(),
         )
 
     def list_commit(self, commit: str, eager_paths: EagerPaths) -> PathList:
