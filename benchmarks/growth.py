@@ -86,7 +86,7 @@ def stars(count: int) -> dict[str, str]:
 
 
 SHAPES = [
-    (depth, 5, []),
+    (depth, 45, []),
     (rules_and_packages, 200, []),
     (import_cycle, 30, []),
     (ignore_entries, 200, []),

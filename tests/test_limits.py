@@ -6,7 +6,7 @@ import pytest
 
 from loadlint.loading.imports import MAX_IMPORTS, MAX_MENTIONS
 from loadlint.text.markdown import PARSED
-from support import ATTACK, RULES, link, refusal
+from support import ATTACK, RULES, link
 
 PADDING = ("word " * 2000 + "\n\n") * (PARSED // 10_000 + 1)
 
@@ -62,4 +62,4 @@ def test_instruction_files_nest_only_so_deep(repo):
     repo.stage({"d/" * n + "AGENTS.md": f"Rule {n}.\n" for n in range(51)})
     assert repo.lint().code == 0
     repo.stage({"d/" * 51 + "AGENTS.md": "Rule.\n"})
-    assert "more than 50 folders with instruction files" in refusal(repo.lint())
+    assert repo.found() == [("unchecked-file", "d/" * 51 + "AGENTS.md")]

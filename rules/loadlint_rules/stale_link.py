@@ -1,6 +1,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from loadlint.project.project import Project
 from loadlint.remedies.remedy import FIX
@@ -137,7 +138,7 @@ def _retargeted(content: Content, span: Span, old: str, new: str) -> Iterator[tu
     )
     if label and label[1] in (old, old.lstrip("./"), name_of(old)):
         spellings = {name_of(old): name_of(new), old.lstrip("./"): new.lstrip("./"), old: new}
-        yield Span(*label.span(1)), spellings[label[1]]
+        yield Span(*label.span(1)), unquote(spellings[label[1]])
 
 
 def _in_other_case(project: Project, path: str) -> str | None:

@@ -7,10 +7,10 @@ from loadlint.loading.skills.skill import SKILL_FILE
 from loadlint.project.mentions import PATH
 from loadlint.project.project import Project
 from loadlint.remedies.remedy import FIX
-from loadlint.rule import Group, Problem
+from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.history import Removal
 from loadlint.text.content import Span
-from loadlint.text.paths import inside, name_of, parent, relative
+from loadlint.text.paths import name_of, parent, relative
 from loadlint_rules._references import spotting
 from loadlint_rules._references.context import is_stated
 from loadlint_rules._references.fate import fate_of
@@ -108,7 +108,10 @@ def _stale_path(
     if not fate.successor or not re.fullmatch(r"[\w./@+-]+", fate.successor):
         return Stale(problem)  # another name would need quoting, which depends on its place
     new = _respelled(written, places[path], fate.successor)
-    return Stale(problem._replace(help=f"{FIX} write `{new}`"), [(span, new) for span in spans])
+    lines = dict.fromkeys(text.file.content.line_of(span.start) for span in spans)
+    others = tuple(Related(text.file.real, line, "it stands here too") for line in [*lines][1:10])
+    problem = problem._replace(help=f"{FIX} write `{new}`", related=others)
+    return Stale(problem, [(span, new) for span in spans])
 
 
 def _says_where(text: Text, span: Span, written: str, paths: list[str]) -> bool:
@@ -128,8 +131,9 @@ def _claims(project: Project, text: Text, spans: list[Span], places: Iterable[st
 
 def _respelled(written: str, folder: str, path: str) -> str:
     """Spell a path in the manner of `written`, which counts from `folder`."""
-    new = relative(path, folder if inside(path, folder) or "../" in written else "")
+    new = relative(path, folder)
     lead = next((each for each in ("@./", "@", "./", "/") if written.startswith(each)), "")
+    lead = lead.removesuffix("./") if new.startswith("../") else lead
     return lead + new + ("/" if written.endswith("/") else "")
 
 
@@ -187,12 +191,12 @@ def _stale_commands(project: Project, targets: Targets, text: Text) -> Iterator[
         spans = _stated(text, spotting.typed(content, command))
         if not spans or not (missing := targets.missing(text.file, command)):
             continue
-        written, (manifest, removal, is_near) = command.written, missing
+        written, (manifest, removal, is_near, what) = command.written, missing
         if removal and not is_near and not _named_in(project, text, written, removal):
             continue
         if removal:
-            fault = f"no longer works: `{command.name}` was removed from {manifest} {removal.when}"
-            yield _problem(text, spans[0], written, fault)
+            cause = f"`{what or command.name}` was removed from {manifest} {removal.when}"
+            yield _problem(text, spans[0], written, f"no longer works: {cause}")
         elif not text.is_skill and (" run " in written or command.tool in ("make", "just")):
             yield _problem(text, spans[0], written, f"is not in {manifest}", "note")
 

@@ -2,6 +2,7 @@ import zlib
 from collections.abc import Iterator
 
 from loadlint.errors import Severity
+from loadlint.project.inventory import DEEPEST
 from loadlint.project.project import Project
 from loadlint.rule import Problem
 from loadlint.text.content import SIZE_LIMIT
@@ -28,6 +29,7 @@ CAUSES = {
         "it holds over 20,000 imports or links, so the files that they name were not read",
         "split it",
     ),
+    "too-deep": (f"it lies below more than {DEEPEST} folders", "move it up, with any deeper ones"),
     "tangled": ("its imports lead through folder links without end", "remove the link that loops"),
     "unknown": ("it lies in a submodule", "run `lint` on the submodule too"),
     "outside": LEAVES,

@@ -43,7 +43,7 @@ def test_version_help_and_rule_list(repo):
     assert repo.lint("--version").out == f"loadlint {loadlint.__version__}\n"
     for command in ("", "check", "context", "map", "explain", "init"):
         assert "examples:" in repo.lint(*command.split(), "--help").out
-    assert "stale-path            off" in repo.lint("explain").out
+    assert "stale-path            warning" in repo.lint("explain").out
 
 
 def test_help_lists_only_the_flags_that_the_command_uses(repo):

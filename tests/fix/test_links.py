@@ -31,6 +31,7 @@ RULE = {".cursor/rules/web.md": "---\nalwaysApply: true\n---\n- Use tabs.\n"}
     ("others", "is_renamed"),
     [
         ({"README.md": "See `.cursor/rules/web.md`.\n"}, False),
+        ({"notes.txt": "_web.md_\n"}, False),
         ({"README.md": "规则见web.md。\n"}, False),
         ({"tools/sync.sh": 'cat "$ROOT/.cursor/rules/web.md"\n', "web.md": ""}, False),
         ({"tools/a.ps1": "cat .cursor\\rules\\web.md\n", "web.md": ""}, False),
@@ -39,7 +40,7 @@ RULE = {".cursor/rules/web.md": "---\nalwaysApply: true\n---\n- Use tabs.\n"}
         ({"README.md": "See `docs/web.md`, my-web.md and web.mdx.\n", "docs/web.md": ""}, True),
         ({"README.md": "See https://web.md for more.\n"}, True),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 @pytest.mark.parametrize("source", ["--staged", "--worktree"])
 def test_a_rename_breaks_no_mention_of_the_old_path(repo, others, is_renamed, source):

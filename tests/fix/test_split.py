@@ -153,8 +153,8 @@ def test_a_page_names_the_headings_that_its_text_stood_under(repo):
     repo.stage({"AGENTS.md": page(Staging=f"### Data\n\nRun ./reset.\n\n{fill(20)}")})
     assert repo.lint("split", "--section", "Data", "--write").code == 0
     assert repo.read("agent-docs/data.md").startswith(
-        "# Instructions: Data\n\nPart of the instructions in [AGENTS.md](../AGENTS.md). Paths in "
-        'the text, and words such as "above", count from there.\n\n## Staging\n\n### Data\n\nRun'
+        "# Instructions: Data\n\nPart of the instructions in [AGENTS.md](../AGENTS.md). Plain "
+        'paths and words such as "above" are meant as in that file.\n\n## Staging\n\n### Data\n'
     )
 
 
@@ -201,9 +201,9 @@ IGNORED = "ignore:\n- {rule: stale-link, path: AGENTS.md, reason: known}\n"
         ("", "<!-- toc -->", {}, "an HTML comment"),
         ("<!-- tool:start -->", "## End\n\n<!-- tool:end -->", {}, "generated text"),
         ("<!-- tool v2 -->", "## End\n\n<!-- /tool -->", {}, "generated text"),
-        ("", "### Steps", {"README.md": "[steps](AGENTS.md#steps)\n"}, "a link leads to"),
-        ("", "### Steps", {"a.md": "https://example.org/AGENTS.md#steps\n"}, "a link leads to"),
-        ("[Go](#steps-1)", "### Steps\n\n## Steps", {}, "a link leads to"),
+        ("", "### Steps", {"README.md": "[steps](AGENTS.md#steps)\n"}, "a link uses"),
+        ("", "### Steps", {"a.md": "https://example.org/AGENTS.md#steps\n"}, "a link uses"),
+        ("[Go](#steps-1)", "### Steps\n\n## Steps", {}, "a link uses"),
         ("A note[^1].", "[^1]: Note.", {}, "a footnote"),
         ("[The Guide]: docs/more.md", "See [the\nguide].", MORE, "a reference link"),
         ("", '<img src="docs/a.png">', {}, "HTML with a link"),
@@ -217,6 +217,9 @@ IGNORED = "ignore:\n- {rule: stale-link, path: AGENTS.md, reason: known}\n"
         ("", "## End\n\nAs in the section above.", {}, '"above"'),
         ("", "A | B\n-|-\n\n## End\n\nSee the table above.", {}, '"above"'),
         ("", "```md\n```py\n```\n```\n\n## End", {}, "a fence inside a fence"),
+        ("", "### Steps", {"a.py": "# see AGENTS.md#steps\n"}, "a link uses"),
+        ("", "", {"a.md": "[How](AGENTS.md#deploys)\n"}, "another file links to"),
+        ("", "The following section is for Windows.", {}, "another section (line 28)"),
         ("", "Keep this file short.", {}, '"this file"'),
         ("", ATTACK, {}, "a prompt-injection finding"),
         ("", "[Gone](gone.md)", {".loadlint.yaml": IGNORED}, "a stale-link finding"),

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from loadlint.checker.finding import Report
+from loadlint.fix.split.helps import RULES as SPLIT_RULES
 from loadlint.lsp import watch
 from loadlint.lsp.session import Options, Session
 from loadlint.snapshot import disk
@@ -27,7 +28,9 @@ SETTINGS = {
 
 
 def plain(report: Report):
-    return [finding._replace(problem=None) for finding in report.findings]
+    """The editor drafts no split for a help, since it offers the action itself."""
+    found = (finding._replace(problem=None) for finding in report.findings)
+    return [each._replace(help="") if each.rule in SPLIT_RULES else each for each in found]
 
 
 def step(rng, repo, buffers):

@@ -73,6 +73,25 @@ def test_a_path_with_accents_is_followed_but_never_to_a_name_that_needs_quoting(
     assert repo.read("AGENTS.md") == "See `docs/thé.md`.\n"
 
 
+def test_a_path_that_leaves_the_folder_of_its_text_still_counts_from_there(repo):
+    repo.commit({"web/AGENTS.md": "Run `./tools/b.sh`.\n", "web/tools/b.sh": fill(9)})
+    repo.stage({"web/tools/b.sh": None, "bin/b.sh": fill(9)}).lint("--fix")
+    assert repo.read("web/AGENTS.md") == "Run `../bin/b.sh`.\n"
+
+
+def test_a_file_that_took_a_name_later_is_no_successor(repo):
+    repo.commit(CODE | {"AGENTS.md": f"Checks are in `{OLD}`.\n"}).commit(RENAME)
+    repo.commit({NEW: None, "lib/c.ts": fill(20)}).commit({NEW: "Other.\n"})
+    assert "renamed to `lib/c.ts`" in messages(repo)[0]
+
+
+def test_a_folder_that_was_divided_has_no_successor(repo):
+    repo.commit({f"src/u/{n}.js": fill(9, n) for n in "abc"} | {"AGENTS.md": "See `src/u/`.\n"})
+    repo.write({f"src/u/{n}.js": None for n in "abc"})
+    repo.stage({f"src/{top}/{n}.js": fill(9, n) for top, n in ("xa", "xb", "yc")})
+    assert messages(repo) == ["`src/u/` was removed in this change"]
+
+
 def test_a_module_that_became_a_package_leads_to_the_package(repo):
     repo.commit(CODE | {"AGENTS.md": f"Checks are in `{OLD}`.\n"})
     repo.stage({OLD: None, "src/auth/guard/a.js": fill(15), "src/auth/guard/b.js": "b\n"})
@@ -110,6 +129,8 @@ def test_an_import_is_led_to_its_new_path(repo):
         "If `{}` exists, read it.",
         "```js\nimport './{}'\n```",
         "```sh\ncat a > {}\n```",
+        "In the upstream repo, see `{}`.",
+        "```sh\ngit show v1 -- {}\n```",
         "<!-- from {} -->\nBe brief.",
         "See https://example.org/{0}, ~/{0} and $HOME/{0}.",
     ],
@@ -124,6 +145,8 @@ def test_text_that_is_right_is_left_alone(repo, text):
     [
         "Do not edit `{}` by hand.",
         "See `{}` for an example.",
+        "Never delete `{}`.",
+        "Deleted users are filtered in `{}`.",
         "For examples, see:\n\n- `{}`",
         "- We removed the cart.\n- Checks are in `{}`.",
         "Like `old/a.js`, it calls `{}`.",
@@ -158,7 +181,8 @@ WEB = "apps/web/package.json"
         ("npm run e2e -w apps/web", WEB, package("e2e"), package()),
         ("pnpm -F web e2e", WEB, package("e2e", name="@shop/web"), package(name="@shop/web")),
         ("yarn workspace site e2e", WEB, package("e2e", name="site"), package(name="site")),
-        ("make -j4 CI=1 e2e", "Makefile", "a e2e: b\n\ttrue\n", "a: b\n\ttrue\n"),
+        ("CI=1 npm run-script e2e", "package.json", package("e2e"), package()),
+        ("make -j 4 CI=1 e2e", "Makefile", "a e2e: b\n\ttrue\n", "a: b\n\ttrue\n"),
         ("make -C apps e2e", "apps/Makefile", "e2e:\n", "all:\n"),
         ("just e2e", "justfile", "e2e *args:\n  true\n", None),
     ],
@@ -175,6 +199,8 @@ def test_a_command_whose_target_is_gone(repo, command, path, before, after):
     [
         ("make e2e", {"Makefile": "e2e:\n"}, {"Makefile": "include a.mk\n", "a.mk": "e2e:\n"}),
         ("make e2e", {"Makefile": "e2e:\n"}, {"Makefile": "e%:\n"}),
+        ("bun test", {"package.json": package("test")}, {"package.json": "{}"}),
+        ("pnpm true", {"package.json": package("true")}, {"package.json": "{}"}),
         ("pnpm e2e", {"package.json": package("e2e")}, {"package.json": "{}", WEB: package("e2e")}),
         (
             "pnpm vite",
@@ -186,6 +212,15 @@ def test_a_command_whose_target_is_gone(repo, command, path, before, after):
 def test_a_command_that_may_still_work(repo, command, before, after):
     repo.commit(before | {"AGENTS.md": f"Run `{command}`.\n"}).commit(after)
     assert messages(repo, notes=True) == []
+
+
+@pytest.mark.parametrize("after", [None, package("e2e", name="site")])
+def test_a_workspace_that_is_gone(repo, after):
+    repo.commit(
+        {WEB: package("e2e", name="@shop/web"), "AGENTS.md": "Run `pnpm -F @shop/web e2e`.\n"}
+    )
+    (message,) = messages(repo.stage({WEB: after}))
+    assert message.endswith(f"`@shop/web` was removed from {WEB} in this change")
 
 
 @pytest.mark.parametrize("words", ["Run /tag now.", "Run `/tag v1`.", "Use the **tag** skill."])

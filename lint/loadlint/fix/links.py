@@ -19,10 +19,11 @@ def own_anchors(content: Content) -> set[str]:
     return {unquote(anchor).lower() for anchor in found}
 
 
-def linked_anchors(tree: Snapshot) -> dict[str, set[str]]:
-    """Map a file's name to the anchors that follow it in any page, also in a web address."""
+def linked_anchors(tree: Snapshot, *, only_pages: bool = False) -> dict[str, set[str]]:
+    """Map a file's name to the anchors that follow it in any file, also in a web address."""
     found = defaultdict(set)
-    for text in (tree.read(e.key).text for e in tree.eager.values() if e.kind == "file"):
+    entries, read = (tree.eager, tree.read) if only_pages else (tree.everything, tree.read_once)
+    for text in (read(entry.key).text for entry in entries.values() if entry.kind == "file"):
         for link in re.finditer(rf"\.md[cx]?{ANCHOR}", text):
             before = text[max(link.start() - 100, 0) : link.start(1) - 1]
             found[re.split(r"[^\w.-]", before)[-1]].add(unquote(link[1]).lower())
@@ -43,16 +44,16 @@ class Mentions:
             if entry.kind == "file":
                 is_read = path in tree.eager or entry != start.entry(path)
                 text = (tree.read if is_read else start.read_once)(entry.key).text
-                for end in re.finditer(rf"(?a)(?:{endings})(?![\w/-]|\.\w)", text):
+                for end in re.finditer(rf"(?a)(?:{endings})(?![^\W_]|_\w|[/-]|\.\w)", text):
                     self._note(path, text[max(end.end() - 500, 0) : end.end()])
 
     def _note(self, holder: str, words: str) -> None:
         """Note the paths that some words end with."""
         spelled = unquote(words).replace("\\_", "_").replace("\\", "/")
         last = name_of(spelled)[-100:]
-        for start in re.finditer(r"(?a)(?<![\w.-])", last):
+        for start in re.finditer(r"(?a)(?<![^\W_])(?<![.-])(?<!\w_)", last):
             if found := self._by_name.get(name := last[start.start() :]):
-                folders = re.split(r"(?a)[^\w./-]", spelled[: -len(name)])[-1]
+                folders = re.split(r"(?a)[^\w./-]", spelled[: -len(name)])[-1].lstrip("_")
                 for path in self._meant(holder, folders + name, found):
                     self.of[path].append(holder)
 

@@ -24,7 +24,7 @@ IN_A_COMMENT = (
     r"|自动生成|自動生成"
 )
 IN_PROSE = (
-    rf"^\W*(?:{GENERATED} (?:by|from)\b|auto-?generated\W*$|@generated\b)"
+    rf"^[\W_]*(?:code )?{GENERATED}(?: (?:by|from|file)\b|\s*[-–—.,]\s|\W*$)"
     rf"|\bthis (?:file|document) (?:is|was|has been) (?:{GENERATED}|managed by)\b"
     r"|^\W*do(?: not|n't) (?:edit|modify)(?: this file| (?:manually|directly|by hand)|\s*[^\w\s`])"
     r"|(?:本|此|この)(?:文件|檔案|ファイル).{0,40}(?:自动生成|自動生成)"

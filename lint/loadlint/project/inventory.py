@@ -16,6 +16,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.paths import join, name_of, parent, upwards
 from loadlint.text.patterns import ConfigGlobs
 
+DEEPEST = 50  # folders
 SKILL = File("SKILL.md")
 # `fixtures/AGENTS.md` itself is often real guidance, so only the folders below it count.
 SAMPLES = r"test[-_]?data|templates?|assets|(?:__|test[-_])?fixtures(?:__)?/[^/]+"
@@ -178,7 +179,7 @@ class Inventory:
         return not _in_tool_folder(candidate.folder) and not self.skips(candidate.file.path)
 
     def _skips(self, path: str) -> bool:
-        if self._excluded.cover(path):
+        if self._excluded.cover(path) or is_too_deep(path):
             return True
         folder, _, name = path.rpartition("/")
         if name == SKILL.pattern:  # a skill's folder holds data, apart from this file
@@ -199,6 +200,11 @@ class Inventory:
         skills = self._holders.get(SKILL.pattern.lower(), set())
         holders = skills.intersection(upwards(folder)[:-1]) if skills else ()
         return any(self._environment.look(join(up, SKILL.pattern)).is_file for up in holders)
+
+
+def is_too_deep(path: str) -> bool:
+    """Each launch gets the files of all the folders above it, so the work grows with the square."""
+    return path.count("/") > DEEPEST
 
 
 def _in_tool_folder(folder: str) -> bool:

@@ -1,11 +1,9 @@
 """Which agents and launches matter for a tree, and what the models predict for them."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 from loadlint.agents import all_agents
-from loadlint.errors import LoadlintError
 from loadlint.loading.agent import Agent
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, Fault, Role
@@ -17,11 +15,9 @@ from loadlint.project.scan_targets import ScanTargets
 from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.listed import edited
 from loadlint.snapshot.node import Edit, Node, by_real
-from loadlint.text.paths import PROSE_ENDINGS, depth, join, parent, upwards
+from loadlint.text.paths import PROSE_ENDINGS, join, parent
 from loadlint.text.settings import is_beyond_limits
 from loadlint.text.split_pages import origin_of
-
-MOST_NESTED = 50
 
 
 class Project:
@@ -79,7 +75,6 @@ class Project:
         """Return a root launch that reads in every folder with a file, and a launch in each."""
         found = self.inventory.files(agent) + self.inventory.settings(agent)
         folders = sorted({each.folder for each in found if self.inventory.counts(each)} - {""})
-        _refuse_deep_nesting(folders)
         return [Launch("", tuple(folder + "/" for folder in folders)), *map(Launch, folders)]
 
     def run(self, agent: Agent, launch: Launch) -> Run:
@@ -198,19 +193,6 @@ class Project:
         for file in by_real(audits):
             if not file.content.unreadable:
                 yield from ((agent, file, fault) for fault in audits[file](self.environment, file))
-
-
-def _refuse_deep_nesting(folders: list[str]) -> None:
-    """Each launch gets the files of all the folders above it, so the work grows with the square."""
-    for folder in (folder for folder in folders if depth(folder) > MOST_NESTED):
-        if (
-            sum(bisect_left(folders, up) < bisect_right(folders, up) for up in upwards(folder))
-            > MOST_NESTED
-        ):
-            raise LoadlintError(
-                f"more than {MOST_NESTED} folders with instruction files lie inside one another, "
-                f"below {folder.partition('/')[0]}/; flatten them, or list them under `exclude`"
-            )
 
 
 def is_prose(file: Node) -> bool:

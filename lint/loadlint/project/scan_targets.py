@@ -12,7 +12,7 @@ from typing import NamedTuple
 from loadlint.agents import all_agents
 from loadlint.loading.environment import Environment
 from loadlint.loading.imports import included, is_crowded, reachable
-from loadlint.project.inventory import Inventory
+from loadlint.project.inventory import Inventory, is_too_deep
 from loadlint.project.named_pages import NamedPages
 from loadlint.project.prompt_files import as_sent, prompt_files, prompt_lines, skill_pages
 from loadlint.snapshot.node import Node, by_real
@@ -147,6 +147,8 @@ class ScanTargets:
         found += (UnreadFile(file, why) for file in files if (why := file.content.unreadable))
         found += (UnreadFile(file, cause) for file in settings if (cause := _gap_in(file)))
         found += (UnreadFile(file, "crowded") for file in files if is_crowded(file.content))
+        deep = sorted((file for file in files if is_too_deep(file.path)), key=lambda f: len(f.path))
+        found += (UnreadFile(file, "too-deep") for file in deep[:1])
         closed = (folder for folder in tree.unlisted if not tree.ignores(folder + "/"))
         found += (UnreadFile(tree.look(folder), "unlisted") for folder in closed)
         return [gap for _, gap in sorted({gap.file.real: gap for gap in found}.items())]

@@ -71,6 +71,10 @@ class History:
         return found
 
     @cached_property
+    def _distance(self) -> dict[str, int]:
+        return {commit: distance for distance, commit in enumerate(self._commits)}
+
+    @cached_property
     def _samples(self) -> list[str]:
         """The commits to look at. Their ids decide, so that a new commit hardly changes the set."""
         commits = self._commits
@@ -118,12 +122,17 @@ class History:
 
     def _narrowed(self, number: int, is_there: Callable[[str], bool]) -> Removal:
         """Bisect between a sample that has something and the next newer one, which does not."""
-        samples, commits = self._samples, self._commits
-        if samples[number] not in commits:
+        samples = self._samples
+        if samples[number] not in self._distance:
             return Removal(samples[number], self._tip, is_one_step=False)
         if number == 0:
             return Removal(samples[0], None)
-        gone, there = commits.index(samples[number - 1]), commits.index(samples[number])
+        return self._between(
+            self._distance[samples[number - 1]], self._distance[samples[number]], is_there
+        )
+
+    def _between(self, gone: int, there: int, is_there: Callable[[str], bool]) -> Removal:
+        commits = self._commits
         while there - gone > 1:
             middle = (gone + there) // 2
             gone, there = (gone, middle) if is_there(commits[middle]) else (middle, there)
@@ -137,6 +146,17 @@ class History:
             for path, number in self._last_samples(new).items():
                 self._removals[path] = self._narrowed(number, partial(self._held, path))
         return {path: removal for path in wanted if (removal := self._removals[path])}
+
+    def next_removal(self, path: str, arrival: Removal) -> Removal | None:
+        """Return the first change after `arrival` that removed a path, even if it came back."""
+        commits = self._commits
+        there = self._distance.get(arrival.after or "", 0)
+        newer = [at for each in self._samples if (at := self._distance.get(each, there)) < there]
+        for gone in reversed(newer):
+            if not self.holds(commits[gone], path):
+                return self._between(gone, there, partial(self._held, path))
+            there = gone
+        return None
 
     def _held(self, path: str, commit: str) -> bool:
         return self.holds(commit, path)

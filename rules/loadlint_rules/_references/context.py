@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from typing import NamedTuple
 
 from loadlint.text.content import Content, Span, once
 from loadlint.text.markdown import comments, span_at
@@ -18,20 +19,25 @@ SAMPLE = r"(?i)\b(?:e\.g\b|examples?\b|such as\b|for instance\b|like\W*$)|例"
 POINTS = r"(?i)\bsee\b"  # "for examples, see" leads to real files
 OUTPUT = (
     r"(?i)\b(?:creat(?:es?|ed|ing)|generat(?:es?|ed)|writ(?:es?|ten)|sav(?:es?|ed)|outputs?"
-    r"|records?|put|stored?"
-    r"|produces?|emits?|scaffolds?)\b|(?:^|[`&] ?)\s*(?:mkdir|touch|rm) |\s>>? ?$|\s-o $"
+    r"|records?|put|stored?|produces?|emits?|scaffolds?)\b"
+    r"|(?:^|[`&] ?)\s*(?:mkdir|touch|rm) |\s>>? ?$|\s-o $"
 )
 DENIAL = (
     r"(?i)\b(?:not?|never|don't|instead of|rather than|without|avoid|was|were|sin|sans|ohne|sem)\b"
-    r"(?![^.]*\b(?:edit|modify|change|touch|forget)\b)[^.,;:—]{0,40}$"
+    r"(?![^.]*\b(?:edit|modify|change|touch|forget|delete|remove|move)\b)[^.,;:—]{0,40}$"
     r"|❌|(?:禁止|不要|不再|勿)[^。，]{0,20}$"
 )
 DOUBT = (
     r"(?i)\b(?:if|when|whether)\b[^.,;]{0,80}\b(?:exists?|present|any|needed)\b"
     r"|\boptional|\bfall ?back"
 )
+ELSEWHERE = (
+    r"(?i)\b(?:upstream|private|separate|sibling|other|another|external)\b[^.]{0,30}\brepo"
+    r"|\bgit (?:show|log|checkout|diff|blame)\b"
+)
+PRESENT = r"(?i)\b(?:is|are|lives?)(?: \w+ed)? (?:in|at|under)\W*$"
 # Words straight after the reference.
-MADE_OR_PAST = r"(?i)[^\w]*(?:was|were|(?:is|are) (?:auto-?)?(?:generated|created|written))\b"
+MADE_OR_PAST = r"(?i)^\W*(?:was|were|(?:is|are) (?:auto-?)?(?:generated|created|written))\b"
 SENTENCE_END = r"[.!?。](?<!e\.g\.)(?<!i\.e\.)[\s*]+(?=[A-Z`*\[])|。"
 BLOCK_START = r"\s*(?:[-*+|>#]|\d+[.)] |```|~~~|$)"
 FENCE = r"(?m)^[ \t>]*(`{3,}|~{3,})([^`\n]*)$"
@@ -77,44 +83,56 @@ def _headings(content: Content) -> list[tuple[int, str]]:
     return found
 
 
-def is_stated(content: Content, span: Span) -> bool:
-    """Return False for a sample, an output, a denial, or text that speaks of the removal."""
-    fence, number = fence_at(content, span.start), content.line_of(span.start)
+class _Words(NamedTuple):
+    """The words around a reference, without the paths and names among them."""
+
+    heading: str
+    lead_in: str
+    previous: str  # the line before, unless it is another item of the list
+    before: str
+    after: str
+
+
+def _around(content: Content, span: Span, fence: Span | None) -> _Words:
+    number = content.line_of(span.start)
     line = content.line_span(number)
     before = content.text[max(line.start, span.start - NEAR) : span.start]
     after = content.text[span.end : min(line.end, span.end + NEAR)]
-    if fence and (_fences(content)[fence] not in SHELLS or re.search("[├└│]", before)):
-        return False
-    previous = "" if number == 1 else _line(content, number - 1)
-    if not fence and not re.match(
-        BLOCK_START, content.text[line.start : line.start + 40]
-    ):  # the line is wrapped
-        before = f"{previous} {before}"
-    if not fence and not re.match(BLOCK_START, following := _line(content, number + 1)):
-        after = f"{after} {following}"
-    before, after = _without_code(before), _without_code(after)
-    opening, closing = re.split(SENTENCE_END, before)[-1], re.split(SENTENCE_END, after)[0]
+    previous, following = _line(content, number - 1), _line(content, number + 1)
+    if not fence:  # a sentence may be wrapped
+        before = before if re.match(BLOCK_START, _line(content, number)) else f"{previous} {before}"
+        after = after if re.match(BLOCK_START, following) else f"{after} {following}"
+        previous = "" if re.match(r"\s*(?:[-*+|]|\d+[.)] )", previous) else previous
     headings = _headings(content)
     heading = headings[bisect_right(headings, span.start, key=lambda each: each[0]) - 1][1]
-    lead_in = _without_code(_lead_in(content, fence.start if fence else span.start, before))
-    is_sibling = not fence and re.match(r"\s*(?:[-*+|]|\d+[.)] )", previous)
-    above = f"{heading}\n{lead_in}\n{'' if is_sibling else _without_code(previous)}"
-    return not (
-        re.search(GONE, f"{above}\n{before} {after}")
-        or (
-            re.search(SAMPLE, f"{heading}\n{lead_in}\n{opening}") and not re.search(POINTS, lead_in)
-        )
-        or span_at(_comments(content), span.start)
-        or re.search(OUTPUT, opening)
-        or re.search(OUTPUT, lead_in)
-        or re.search(DENIAL, opening.rstrip("`*_ ["))
-        or re.match(MADE_OR_PAST, closing)
-        or re.search(DOUBT, f"{lead_in}. {opening} {closing}")
-    )
+    lead_in = _lead_in(content, fence.start if fence else span.start, before)
+    return _Words(heading, *map(_without_code, (lead_in, previous, before, after)))
+
+
+def is_stated(content: Content, span: Span) -> bool:
+    """Return False for a sample, an output, a denial, or text that speaks of the removal."""
+    fence = fence_at(content, span.start)
+    if (fence and _fences(content)[fence] not in SHELLS) or span_at(_comments(content), span.start):
+        return False
+    heading, lead_in, previous, before, after = _around(content, span, fence)
+    opening, closing = re.split(SENTENCE_END, before)[-1], re.split(SENTENCE_END, after)[0]
+    # "Deleted users are filtered in x" says that x exists.
+    earlier = "" if re.search(PRESENT, opening) else f"{previous}\n{before}"
+    signs = {
+        GONE: [heading, lead_in, earlier, after],
+        SAMPLE: [] if re.search(POINTS, lead_in) else [heading, lead_in, opening],
+        OUTPUT: [lead_in, opening],
+        DENIAL: [opening.rstrip("`*_ [")],
+        DOUBT: [lead_in, f"{opening} {closing}"],
+        ELSEWHERE: [f"{opening} {closing}"],
+        MADE_OR_PAST: [closing],
+        "[├└│]": [before],  # a drawing of folders
+    }
+    return not any(re.search(sign, text) for sign, texts in signs.items() for text in texts)
 
 
 def _line(content: Content, number: int) -> str:
-    if number > content.line_of(len(content.text)):
+    if not 1 <= number <= content.line_of(len(content.text)):
         return ""
     start, end = content.line_span(number)
     return content.text[start : min(end, start + NEAR)]
@@ -133,7 +151,7 @@ def _lead_in(content: Content, offset: int, before: str) -> str:
     for above in range(number - 1, max(number - 60, 0), -1):
         line = _line(content, above).rstrip()
         if own.lstrip().startswith("|") and re.fullmatch(r"[\s|:-]+", line):
-            cells = _line(content, max(above - 1, 1)).split("|")
+            cells = _line(content, above - 1).split("|")
             column = "".join(cells[before.count("|") :][:1])
         is_outer = len(line) - len(line.lstrip()) < indent
         if line.startswith("#"):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from loadlint.project.project import Project
 from loadlint.snapshot.history import Removal
-from loadlint.text.paths import below, parent
+from loadlint.text.paths import below, inside, parent
 
 MOST_RENAMES = 5
 
@@ -26,16 +26,18 @@ def fate_of(project: Project, path: str) -> Fate | None:
     for _ in range(MOST_RENAMES):
         if not removal or not current or not (current := _renamed(project, current, removal)):
             break
-        if project.tree.holds(current):
+        # Another file may have taken the name since.
+        later = history.next_removal(current, removal)
+        if not later and project.tree.holds(current):
             slash = "/" if project.look(current).kind == "folder" else ""
             return Fate(first, current, f"was renamed to `{current}{slash}` {first.when}")
-        removal = history.removals([current]).get(current)
+        removal = later or history.removals([current]).get(current)
     verb = "was removed" if history.renames(first) is not None else "was moved or removed"
     return Fate(first, None, f"{verb} {first.when}")
 
 
 def _renamed(project: Project, path: str, removal: Removal) -> str | None:
-    """Return a file's new path, or the folder that took most of a folder's files as they lay."""
+    """Return a file's new path, or the folder that took nearly all of a folder's moved files."""
     history = project.tree.history()
     if not (renames := history.renames(removal)):
         return None
@@ -45,6 +47,9 @@ def _renamed(project: Project, path: str, removal: Removal) -> str | None:
         # Where a module became a package, git picks just one of the parts.
         is_spread = new and parent(new) == package and len(project.tree.children(package)) > 1
         return package if is_spread else new
-    tails = ((renames.get(file, ""), "/" + below(file, path)) for file in files)
-    folders = Counter(new.removesuffix(tail) for new, tail in tails if new.endswith(tail))
-    return next((folder for folder, number in folders.items() if number * 2 > len(files)), None)
+    tails = [(renames[file], "/" + below(file, path)) for file in files if file in renames]
+    folders = [new.removesuffix(tail) for new, tail in tails if new.endswith(tail)]
+    if len(folders) * 2 <= len(files):
+        return None
+    folder = Counter(folders).most_common(1)[0][0]
+    return folder if sum(not inside(new, folder) for new, _ in tails) * 10 <= len(tails) else None

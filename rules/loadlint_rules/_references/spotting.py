@@ -37,7 +37,7 @@ class Command(NamedTuple):
     tool: str
     name: str
     where: str  # the workspace or folder that a flag names
-    written: str  # as far as the name
+    written: str  # as far as the name and that flag
 
 
 def _body(content: Content) -> str:
@@ -98,9 +98,11 @@ def ends_a_path(content: Content, written: str) -> bool:
 
 
 def in_code(content: Content, spans: list[Span]) -> list[Span]:
-    return [
-        s for s in spans if content.text.endswith("`", 0, s.start) or fence_at(content, s.start)
-    ]
+    def is_in_code(offset: int) -> bool:
+        start = max(content.line_span(content.line_of(offset)).start, offset - LONGEST_WORD)
+        return content.text.count("`", start, offset) % 2 == 1 or bool(fence_at(content, offset))
+
+    return [span for span in spans if is_in_code(span.start)]
 
 
 @once
@@ -123,20 +125,25 @@ def _command(line: str) -> Command | None:
             break
         if flag in WHERE_FLAGS[tool]:
             where, skipped = value or "".join(words[at + 1 : at + 2]), at + (not value)
-        elif not name_at and at > skipped and not re.match(r"-|run(?:-script)?$|\w+=", word):
+        elif not name_at and at > skipped and not re.match(r"-|run(?:-script)?$|\w+=|\d+$", word):
             name_at = at
     name = words[name_at]
-    is_script = tool != "npm" or "run" in words[:name_at] or name in ("test", "start")
-    is_own = name in OWN_COMMANDS and tool in ("pnpm", "yarn", "bun") and "run" not in words
+    is_script = (
+        tool != "npm" or {"run", "run-script"} & {*words[:name_at]} or name in ("test", "start")
+    )
+    own = OWN_COMMANDS | {"test", "build"} if tool == "bun" else OWN_COMMANDS
+    is_own = name in own and tool in ("pnpm", "yarn", "bun") and "run" not in words
     if not name_at or not is_script or is_own or not re.fullmatch(r"[A-Za-z][\w:.-]*\w", name):
         return None
-    return Command(tool, name, where, line[: found[name_at].end()])
+    return Command(
+        tool, name, where, line[: found[min(max(name_at, skipped), len(found) - 1)].end()]
+    )
 
 
 def typed(content: Content, command: Command) -> list[Span]:
     """Return where a command starts some code, since "make sure" is no command."""
     spans = in_code(content, places_of(content, command.written))
-    starts = re.compile(r"(?:`|\n[ \t]*(?:\$ )?|&& )\Z")
+    starts = re.compile(r"(?:`|\n[ \t]*(?:\$ )?|&& |\bsudo |\w=\S* )\Z")
     return [
         span for span in spans if starts.search(content.text, max(span.start - 20, 0), span.start)
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from loadlint.project.project import Project
 from loadlint.snapshot.history import Removal
 from loadlint.snapshot.node import Node
-from loadlint.text.content import Content, once
+from loadlint.text.content import EMPTY, Content, once
 from loadlint.text.paths import join, name_of, parent, upwards
 from loadlint.text.settings import Parsed, read_json
 from loadlint_rules._references.places import readings
@@ -28,6 +28,7 @@ class Missing(NamedTuple):
     manifest: str
     removal: Removal | None
     is_near: bool = True  # the command names the manifest's folder, or the text stands below it
+    workspace: str = ""  # its name, if that is what went
 
 
 @once
@@ -59,6 +60,7 @@ class Targets:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
         self._everywhere = cache(self._find_manifests)
+        self._former_workspace = cache(self._find_workspace)
         self._missing_from = cache(self._look_up)
 
     def _find_manifests(self, tool: str) -> list[str]:
@@ -75,7 +77,27 @@ class Targets:
         tool, name, where, _ = command
         near = tuple(self._near(file, command))
         is_exact = bool(where) and tool not in MANIFESTS
-        return self._missing_from(tool, name, near, is_exact) if near else None
+        if not near:
+            return self._former_workspace(where) if is_exact else None
+        return self._missing_from(tool, name, near, is_exact)
+
+    def _find_workspace(self, where: str) -> Missing | None:
+        """Look for the package in a folder of its name, beside those that there are today."""
+        history, homes = self._tree.history(), {parent(parent(p)) for p in self._everywhere("npm")}
+        folders = [
+            where,
+            *(join(home, name_of(where)) for home in sorted(homes | {"packages", "apps"})),
+        ]
+        for path in (join(folder, PACKAGE) for folder in folders[:MOST_MANIFESTS]):
+
+            def had_it(commit: str, path: str = path) -> bool:
+                content = history.content(commit, path)
+                name = str(read_json(content).get("name")) if content else None
+                return name is not None and where in (name, name_of(name), parent(path))
+
+            if re.fullmatch(r"@?\w[\w./-]*", where) and (removal := history.search(had_it)):
+                return Missing(path, removal, workspace=where)
+        return None
 
     def _near(self, file: Node, command: Command) -> list[str]:
         tool, _, where, _ = command
@@ -116,5 +138,10 @@ class Targets:
             if (self._tree.holds(path) or history.removals([path])) and (
                 removal := history.search(had_it)
             ):
-                return Missing(path, removal, path in near)
+                then = history.content(removal.before, path) or EMPTY
+                # `pnpm tsc` goes on working when a script that only ran tsc is removed.
+                is_tool = tool != "npm" and f"{read_json(then).get('scripts', name)} ".startswith(
+                    f"{name} "
+                )
+                return None if is_tool else Missing(path, removal, path in near)
         return next((Missing(path, None) for path in near if self._tree.holds(path)), None)

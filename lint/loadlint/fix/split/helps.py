@@ -24,7 +24,7 @@ def with_split_helps(
         return findings
     from loadlint.fix.split.planner import Planner
 
-    size, remaining = Planner(project, rules).draft()
+    size, remaining = Planner(project, rules, is_draft=True).draft()
     left = {(finding.path, finding.message): path for finding, path in remaining}
     named = project.chosen if project.chosen != project.config.agents else None
     command = " --agent ".join(["lint split", *(named or ())])

@@ -136,7 +136,7 @@ def opening(move: Move, file: Node) -> str:
     trail = [*section.ancestors(), section]
     origin = f"{ORIGIN} {_link(file.real, move.page)}."
     if re.search(r"\./|\b(?:above|below|this (?:folder|directory))\b", file.content.slice(body)):
-        origin += ' Paths in the text, and words such as "above", count from there.'
+        origin += ' Plain paths and words such as "above" are meant as in that file.'
     if len(trail) == 1 and not section.children:
         return f"# {section.title}\n\n{origin}\n\n"
     headings = "".join(f"{'#' * each.level} {each.title}\n\n" for each in trail if each.level > 1)

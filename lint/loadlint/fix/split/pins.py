@@ -29,8 +29,9 @@ OUTSIDE_CODE = {
         "HTML with a link or an anchor"
     ),
     r"\]\([ \t\r]*\n": "a link that cannot be rewritten safely",
-    COMMENT: "an HTML comment, which a tool may look for",
+    COMMENT: "an HTML comment",
     r"\]\(mdc:|#\[\[file:|\{(?:file|env):": "an import",
+    r"(?i)\b(?:following|next|previous|preceding) sections?\b": "words about another section",
     r"(?i)\bthis (?:very )?(?:file|document)\b": 'the words "this file"',
 }
 NEGATIVE = (
@@ -68,14 +69,17 @@ class Pins:
     def __init__(self, content: Content, whole: Section, others: Iterable[Pin]) -> None:
         self._content, self._whole = content, whole
         self._pins = sorted([*others, *_in_text(content), *_references(content), *_blocks(content)])
-        self._reach = list(accumulate(((span.end, what) for span, what in self._pins), max))
+        self._reach = list(
+            accumulate(((span.end, span.start, what) for span, what in self._pins), max)
+        )
         self._elements, self._referrals = _Ties(_elements(content)), _Ties(_referrals(content))
 
     def objection(self, section: Section, body: Span) -> str | None:
         """Say why a section cannot move."""
         before = bisect_left(self._pins, body.end, key=lambda pin: pin.span.start)
         if before and self._reach[before - 1][0] > body.start:
-            return f"it holds {self._reach[before - 1][1]}"
+            _, start, what = self._reach[before - 1]
+            return f"it holds {what} (line {self._content.line_of(start)})"
         if self._elements.tears(body) or self._elements.surround(body.start):
             return "it is only a part of an HTML element"
         if self._referrals.tears(body):
@@ -183,4 +187,4 @@ def linked_headings(content: Content, anchors: Set[str]) -> Iterator[Pin]:
     for heading in (block.heading for block in markdown.blocks(content) if block.heading):
         own_id = re.search(r"\{#[^{}]+\}$", heading.title)
         if own_id or markdown.anchor(heading.title) in wanted:
-            yield Pin(Span(heading.start, heading.start + 1), "a heading that a link leads to")
+            yield Pin(Span(heading.start, heading.start + 1), "a heading whose anchor a link uses")

@@ -38,10 +38,12 @@ class Planner:
         rules: Sequence[Rule],
         files: Sequence[str] = (),
         kept_titles: Sequence[str] = (),
+        *,
+        is_draft: bool = False,
     ) -> None:
         """If any `files` are given, they are the only ones to edit."""
         self._before = Preview(project, rules)
-        self._sources = Sources(self._before, kept_titles)
+        self._sources = Sources(self._before, kept_titles, is_draft=is_draft)
         self._only = {self._sources.original(project.look(path).real) for path in files}
         self._excesses = self._excesses_in(self._before)
         for title in kept_titles:

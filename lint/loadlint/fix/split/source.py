@@ -57,12 +57,12 @@ class Long(NamedTuple):
 
 
 class Sources:
-    def __init__(self, preview: Preview, kept_titles: Sequence[str]) -> None:
+    def __init__(self, preview: Preview, kept_titles: Sequence[str], *, is_draft: bool) -> None:
         self._preview, project = preview, preview.project
         self._kept = set(map(_as_typed, kept_titles))
         self.refused: dict[str, str] = {}
         self._opened: dict[str, Long] = {}
-        self._anchors = cache(partial(linked_anchors, preview.tree))
+        self._anchors = cache(partial(linked_anchors, preview.tree, only_pages=is_draft))
         self._homes: dict[str, str] = {}  # the folder that each file instructs
         self._names: dict[str, set[str]] = defaultdict(set)  # of the links that lead to it
         for agent in all_agents():
@@ -141,7 +141,7 @@ class Sources:
         yield from (pin for path in alike for pin in self._flagged[path])
         for section in whole.descendants():
             if markdown.anchor(section.title) in anchors:  # its readers may be people
-                yield Pin(section.own_text, "text that a link leads to")
+                yield Pin(section.own_text, "text that another file links to")
             if _as_typed(section.title) in self._kept:
                 yield Pin(Span(section.heading.start, section.end), "text that --keep names")
 
