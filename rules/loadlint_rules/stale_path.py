@@ -10,7 +10,7 @@ from loadlint.remedies.remedy import FIX
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.history import Removal
 from loadlint.text.content import Span
-from loadlint.text.paths import name_of, parent, relative
+from loadlint.text.paths import join, name_of, parent, relative
 from loadlint_rules._references import spotting
 from loadlint_rules._references.context import is_stated
 from loadlint_rules._references.fate import fate_of
@@ -49,17 +49,23 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _missing_paths(project: Project, text: Text) -> Iterator[_Missing]:
-    content = text.file.content
-    has_imports = any(a.loader.imports for a in project.agents if a.name in text.readers)
-    for written in spotting.paths(content):
-        if written[0] == "@" and PATH.match(written[1:]) and has_imports and not text.is_skill:
-            continue  # `broken-import` reports it
-        places = readings(text.file, written.removeprefix("@"))
-        if not places or any(map(project.tree.holds, places)):
+    file, holds = text.file, project.tree.holds
+    for written in spotting.paths(file.content):
+        if written[0] != "/" and holds(join(parent(file.real), written.rstrip("/"))):
+            continue  # the usual case, which needs no other reading
+        places = readings(file, written.removeprefix("@"))
+        if not places or any(map(holds, places)) or _is_import(project, text, written):
             continue
         # Outside code, "and/or" is words.
         if not re.fullmatch(r"\w+/\w+", written) or _spans(text, written, in_code=True):
             yield _Missing(written, places)
+
+
+def _is_import(project: Project, text: Text, written: str) -> bool:
+    """Return True if `broken-import` reports the path."""
+    if text.is_skill or not (written[0] == "@" and PATH.match(written[1:])):
+        return False
+    return any(agent.loader.imports for agent in project.agents if agent.name in text.readers)
 
 
 def _missing_names(skills: NamedSkills, text: Text) -> Iterator[_Missing]:

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 PARSER = MarkdownIt("commonmark")
 POINTER = re.compile(r"This section is in \[[^\r\n]*?\]\(([^)]*)\)[^\r\n]*")
-PAGE = r"(?s)# (?:Instructions: (Part \d).*?\n#+ \1\r?\n\r?\n|Part(?:[^\n]*\n){4})(.*?)\r?\n"
+PAGE = r"(?s)# (?:Instructions: ([^\r\n]+).*?\n#+ \1\r?\n\r?\n|(?:[^\n]*\n){4})(.*?)\r?\n"
 FILES = {"api/src/a.py": "", "api/my plan.png": "", "README.md": "", "api/more.md": "More.\n"}
 PLAIN = [
     "Keep módules 小 {n}.",
@@ -85,7 +85,7 @@ def test_pages_put_back_give_the_original(repo, seed):
     while not flags:
         repo.stage(FILES | {path: (original := markdown(chance))})
         for title in chance.sample([f"Part {n}" for n in range(6)], 3):
-            if repo.lint("split", "--section", title, "--agent", "codex").code == 0:
+            if repo.lint("split", *flags, "--section", title, "--agent", "codex").code == 0:
                 flags += ["--section", title]
     repo.commit({})
     assert repo.lint("split", "--write", "--agent", "codex", *flags).code == 0

@@ -1,6 +1,7 @@
 """The texts whose references are checked, and the places that a written path may mean."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,20 +19,27 @@ class Text(NamedTuple):
     """An instruction file, a page that was split from one, or a skill, command or subagent."""
 
     file: Node
-    readers: tuple[str, ...]
-    is_skill: bool = False
+    project: Project
+    listers: Sequence[Agent] = ()  # the agents that list it as a skill
+
+    @property
+    def is_skill(self) -> bool:
+        return bool(self.listers)
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return names(self.listers) or self.project.readers(self.file)
 
 
 def texts(project: Project) -> list[Text]:
-    guides = [Text(file, project.readers(file)) for file in (*project.texts, *project.split_pages)]
+    guides = [Text(file, project) for file in (*project.texts, *project.split_pages)]
     found = [(agent, skill.file) for agent in project.agents for skill in skills_of(project, agent)]
-    readers: dict[str, list[Agent]] = defaultdict(list)
+    listers = defaultdict(list)
     for agent, file in found:
-        readers[file.real].append(agent)
+        listers[file.real].append(agent)
     taken = {each.file.real for each in guides}
     files = (file for file in by_real(file for _, file in found) if file.real not in taken)
-    readable = (file for file in files if not file.content.unreadable)
-    return guides + [Text(file, names(readers[file.real]), is_skill=True) for file in readable]
+    return guides + [Text(f, project, listers[f.real]) for f in files if not f.content.unreadable]
 
 
 def readings(file: Node, written: str) -> dict[str, str]:

@@ -59,7 +59,8 @@ def outline(content: Content) -> Section:
 def body_of(content: Content, section: Section) -> Span | None:
     """Return the lines that a pointer would replace, without the ending of the last."""
     start, end = content.trim(Span(section.heading.end, section.end))
-    if ruler := re.compile(RULER).search(content.text, max(start, end - 200), end):
+    ruler = re.compile(RULER).search(content.text, max(start, end - 200), end)
+    if ruler and not markdown.block_at(content, end - 1):  # it is no part of a fence
         end = content.trim(Span(start, ruler.start())).end
     if start >= end or not re.compile(CLEAN_END).match(content.text, end):
         return None
