@@ -39,7 +39,9 @@ def misplaced_skills(project: Project) -> Iterator[Problem]:
         target, top = project.look(right), parent(parent(right))
         if target.is_file and target.content.data == file.content.data:
             continue
-        if target.kind != "missing":
+        if not file.path.lower().endswith(".md"):
+            remedy = Remedy(f"save it as {right}", f"save each as {top}/NAME/{name_of(right)}")
+        elif target.kind != "missing":
             remedy = Remedy(f"move what is worth keeping into {right}")
         elif name_of(file.path) == name_of(right) and parent(file.path) != top:
             verb, place = ("move", "to") if file.real == file.path else ("link", "as")

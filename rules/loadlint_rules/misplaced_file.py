@@ -17,7 +17,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.content import line_set
 from loadlint.text.paths import join, name_of, parent
 from loadlint.text.phrases import subject
-from loadlint_rules._files import all_of, dropped
+from loadlint_rules._files import all_of, dropped, flattened_target
 from loadlint_rules._skills import misplaced_skills
 
 SUMMARY = "An instruction file or a skill has a name or a place that its agent does not read"
@@ -54,6 +54,8 @@ def _problem(project: Project, misplaced: MisplacedFile, agents: list[Agent]) ->
 
 def _remedy(project: Project, file: Node, misplaced: MisplacedFile) -> Remedy:
     right = misplaced.right_path
+    if parent(right) == file.path:
+        return Remedy(f"make {file.path} a folder, and save the text as {right}")
     # A path in the home may hold a file of the user's own.
     if project.look(right).kind != "missing" or right.startswith("~"):
         return Remedy(f"move its text into {right}")
@@ -88,7 +90,12 @@ def _sequel(project: Project, file: Node, misplaced: MisplacedFile) -> str:
 def _is_lost(project: Project, agent: Agent, misplaced: MisplacedFile) -> bool:
     file = misplaced.candidate.file
     is_readme = name_of(file.path).lower() in ("readme.md", "index.md")
-    has_text = file.is_file and not file.content.blank
+    # `broken-symlink` explains a link to a folder that was saved as text.
+    has_text = (
+        file.is_file
+        and not file.content.blank
+        and not flattened_target(project, file, or_folder=True)
+    )
     if not has_text or is_readme or project.outcomes.is_loaded_by(agent, file):
         return False
     right = project.look(misplaced.right_path)

@@ -45,7 +45,7 @@ def check(project: Project) -> Iterator[Problem]:
         stale = (each for missing in paths if (each := _stale_path(project, text, missing, gone)))
         yield from with_fix(text.file, "paths", list(stale))
         yield from filter(None, (_stale_name(project, text, missing, gone) for missing in names))
-        yield from _stale_commands(project, targets, text)
+        yield from () if text.is_shipped else _stale_commands(project, targets, text)
 
 
 def _missing_paths(project: Project, text: Text) -> Iterator[_Missing]:
@@ -56,8 +56,12 @@ def _missing_paths(project: Project, text: Text) -> Iterator[_Missing]:
         places = readings(file, written.removeprefix("@"))
         if not places or any(map(holds, places)) or _is_import(project, text, written):
             continue
+        if text.is_shipped:  # any path but one from its own folder may mean its user's project
+            places = {path: start for path, start in places.items() if start == parent(file.real)}
         # Outside code, "and/or" is words.
-        if not re.fullmatch(r"\w+/\w+", written) or _spans(text, written, in_code=True):
+        if places and (
+            not re.fullmatch(r"\w+/\w+", written) or _spans(text, written, in_code=True)
+        ):
             yield _Missing(written, places)
 
 
@@ -69,7 +73,7 @@ def _is_import(project: Project, text: Text, written: str) -> bool:
 
 
 def _missing_names(skills: NamedSkills, text: Text) -> Iterator[_Missing]:
-    for written in spotting.names(text.file.content):
+    for written in () if text.is_shipped else spotting.names(text.file.content):
         if places := skills.places(written):
             yield _Missing(written, dict.fromkeys(places, ""))
 

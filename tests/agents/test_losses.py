@@ -241,14 +241,14 @@ def test_cursor_leaves_out_repeats_and_ignored_files(repo):
     [
         ("cursor", "AGENTS.md", "", 102_400),
         ("antigravity", "AGENTS.md", "", 24_000),
-        ("windsurf", ".devin/rules/a.md", "---\ntrigger: always_on\n---\n", 12_000),
-        ("windsurf", ".devin/rules/a.md", "---\ntrigger: glob\nglobs: src/**\n---\n", 12_000),
-        ("windsurf", ".devin/rules/a.md", "---\ntrigger: manual\n---\n", 12_000),
+        ("windsurf", "AGENT.md", "", 16_384),
+        ("windsurf", ".devin/rules/a.md", "---\ntrigger: always_on\n---\n", 16_384),
+        ("windsurf", ".devin/rules/a.md", "---\nglobs: [src/**]\n---\n", 16_384),
     ],
 )
 def test_a_limit_cuts_from_its_first_unit_too_many(repo, agent, path, head, limit):
     text = fill(limit // 20)[: limit - 1] + "é"  # one character, two bytes
-    fitting = text if agent == "windsurf" else text[1:]
+    fitting = text[1:]
     repo.stage({path: head + fitting, "src/a.ts": "1\n"})
     assert repo.found("--agent", agent) == []
     (found,) = repo.stage({path: f"{head}x{fitting}"}).findings("--agent", agent)

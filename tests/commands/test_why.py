@@ -240,7 +240,6 @@ def test_one_persons_text_is_never_sent_to_a_team_file(repo, path):
 @pytest.mark.parametrize(
     ("agent", "path"),
     [
-        ("copilot", ".github/skills/deploy/SKILL.md"),
         ("copilot", ".github/prompts/deploy.prompt.md"),
         ("cursor", ".cursor/commands/deploy.md"),
         ("claude", "kit/skills/deploy/SKILL.md"),

@@ -67,6 +67,15 @@ def test_the_checkout_keeps_its_line_endings(repo, on_disk, new, expected):
     assert change.new.data == expected
 
 
+@pytest.fixture
+def interruptible():
+    """A shell makes its background jobs ignore interrupts."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupt_waits_until_all_is_written(tmp_path, monkeypatch):
     def replace_and_interrupt(*paths, replace=os.replace):
         replace(*paths)

@@ -45,7 +45,12 @@ def test_a_folder_that_only_stores_a_links_target_repeats_nothing(repo, files, r
     [("kit/.claude/skills/trim", True), ("kit/.claude/skills/prune/old.md", False)],
 )
 def test_a_plugin_around_the_skills_does_not_excuse_their_links(repo, path, is_lost):
-    repo.stage({"kit/.claude-plugin/plugin.json": "{}", "kit/.claude/skills/prune/SKILL.md": SKILL})
-    assert repo.stage({path: link("gone")}).found() == (
+    repo.stage(
+        {
+            "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+            "kit/.claude/skills/prune/SKILL.md": SKILL,
+        }
+    )
+    assert repo.stage({"kit/skills/prune/SKILL.md": SKILL, path: link("gone")}).found() == (
         [("broken-symlink", path)] if is_lost else []
     )

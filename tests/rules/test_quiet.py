@@ -27,7 +27,7 @@ HEALTHY = {
         "docs/a.md": OTHER,
     },
     "skill-that-a-plugin-offers": BRIDGED
-    | {".claude-plugin/plugin.json": "{}", "skills/prune/SKILL.md": SKILL}
+    | {".claude-plugin/plugin.json": '{"name": "kit"}', "skills/prune/SKILL.md": SKILL}
     | {".agents/skills": link("../skills")},
     "skills-that-call-commands-in-their-own-ways": BRIDGED
     | {CLAUDE_SKILL: SKILL + "- Then run /spec:apply.\n"}

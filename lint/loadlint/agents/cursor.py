@@ -5,13 +5,22 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from loadlint.loading.agent import Agent, Evidence, Misplaced
+from loadlint.loading.agent import Agent, Evidence, Misplaced, as_one_file
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Fault, File, Scope, Search
 from loadlint.loading.instructions.loader import Loader, anywhere
-from loadlint.loading.instructions.scopes import MENTION, REQUEST, any_glob, keys_in, unquote
+from loadlint.loading.instructions.scopes import (
+    MENTION,
+    REQUEST,
+    any_glob,
+    keys_in,
+    plain_values,
+    unquote,
+)
 from loadlint.loading.limits import Limit
 from loadlint.loading.plan import Delivery, Omission, Reason, When, dropped, on_request, whole
+from loadlint.loading.skills.documented import described
+from loadlint.loading.skills.skill import Skill, Skills, skills_in
 from loadlint.snapshot.node import Node
 from loadlint.text.content import BOM, Content, Span, once
 from loadlint.text.globs import split_commas
@@ -95,6 +104,24 @@ def _ignored(environment: Environment, file: Node) -> Reason | None:
     return None
 
 
+def _read_skill(environment: Environment, skill: Skill) -> Skill:
+    skill = described(skill)
+    globs = plain_values(skill.file.content, "paths") if skill.listed else []
+    return skill._replace(wakes=any_glob(globs)) if globs else skill
+
+
+OWN_SKILLS = skills_in(".agents/skills", ".cursor/skills")
+BORROWED_SKILLS = skills_in(".claude/skills", ".codex/skills")
+SKILLS = Skills(
+    (
+        Search("chain", OWN_SKILLS, order="up"),
+        Search("root", BORROWED_SKILLS),
+        Search("home", OWN_SKILLS + BORROWED_SKILLS),
+        Search("read", OWN_SKILLS),
+    ),
+    _read_skill,
+    root=lambda environment, folder: "",
+)
 _file = partial(File, limit=Limit(102_400, "bytes", "Cursor's limit of 102,400 bytes is fixed"))
 NAMES = [_file("AGENTS.md"), _file("CLAUDE.md"), _file("CLAUDE.local.md", "personal")]
 RULES = [
@@ -124,8 +151,10 @@ AGENT = Agent(
     main=NAMES[0],
     programs=["cursor", "cursor-agent"],
     folders=[".cursor"],
+    skills=SKILLS,
     opens_mentions=True,
     misplaced=[
-        Misplaced(".cursor/rules/**.md", "reads only .mdc files there", lambda path: path + "c")
+        as_one_file(".cursor/rules", "rules.mdc"),
+        Misplaced(".cursor/rules/**.md", "reads only .mdc files there", lambda path: path + "c"),
     ],
 )

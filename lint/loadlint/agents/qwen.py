@@ -8,12 +8,12 @@ from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.loader import Loader
-from loadlint.loading.instructions.scopes import any_glob, plain_keys, unquote
+from loadlint.loading.instructions.scopes import plain_keys, unquote
 from loadlint.loading.plan import Delivery, Omission, Reason, When, body_of
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
 from loadlint.text.content import Content, Span, once
-from loadlint.text.globs import split_commas
+from loadlint.text.globs import matcher, split_commas
 from loadlint.text.keys import parse_keys
 from loadlint.text.paths import join, locate
 from loadlint.text.settings import read_jsonc, strings
@@ -49,7 +49,16 @@ def _globs(content: Content) -> tuple[str, ...]:
 
 
 def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
-    return any_glob([glob.removeprefix("./") for glob in globs])
+    tests = [(matcher(_translated(glob)), bool(re.match(r"!(?!\()", glob))) for glob in globs]
+    return lambda path: any(test(path) != is_negated for test, is_negated in tests)
+
+
+def _translated(glob: str) -> str:
+    """Here `[id]` also matches itself, `(a)` is a group, and only `^` negates a class."""
+    glob = re.sub(r"^!(?!\()|^\./", "", glob).replace("[!", "[\\!")
+    glob = re.sub(r"(?<![\\[])\[(\w+)\]", r"{[\1],\\[\1\\]}", glob)
+    glob = re.sub(r"(?<![\\@?*+![])\(", "@(", glob)
+    return re.sub(r"^\*\*(?=[^*/])", "**/*", glob)
 
 
 def _read_rule(file: Node, when: When) -> Delivery:

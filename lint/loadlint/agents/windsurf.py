@@ -1,19 +1,54 @@
-"""Windsurf, now Devin Desktop, from its documentation alone. See docs/agents/windsurf.md."""
+"""Windsurf, now Devin Desktop with its agent Devin Local, from its documentation alone."""
 
 from functools import partial
 
-from loadlint.loading.agent import Agent, Evidence
-from loadlint.loading.files import File, Search
+from loadlint.loading.agent import Agent, Evidence, as_one_file
+from loadlint.loading.files import File, Scope, Search
 from loadlint.loading.instructions.loader import Loader, anywhere
-from loadlint.loading.instructions.scopes import BY_TRIGGER, read_by_trigger
+from loadlint.loading.instructions.scopes import (
+    MENTION,
+    REQUEST,
+    any_glob_or_name,
+    plain_value,
+    plain_values,
+    read_by_trigger,
+)
 from loadlint.loading.limits import Limit
+from loadlint.loading.plan import Delivery, When, body_of, on_request
+from loadlint.snapshot.node import Node
+from loadlint.text.content import Content
 
-LIMIT = Limit(12_000, "characters", "Windsurf's documented limit for a rule is 12,000 characters")
-_rules = partial(File, role="rule", read=read_by_trigger, scope=BY_TRIGGER, limit=LIMIT)
+ADVICE = "users measured Windsurf's limit as 16,384 bytes, though its changelog says 32 KiB"
+_file = partial(File, limit=Limit(16_384, "bytes", ADVICE))
+
+
+def _trigger(content: Content) -> str:
+    """Without a `trigger`, the other keys decide when a rule applies."""
+    implied = {"globs": "glob", "description": "model_decision"}
+    given = (trigger for key, trigger in implied.items() if plain_values(content, key))
+    return plain_value(content, "trigger") or next(given, "manual")
+
+
+def _globs(content: Content) -> tuple[str, ...]:
+    is_scoped = _trigger(content) == "glob"
+    return (
+        tuple(plain_values(content, "globs") or plain_values(content, "glob")) if is_scoped else ()
+    )
+
+
+def _read_rule(file: Node, when: When) -> Delivery:
+    if plain_value(file.content, "trigger"):
+        return read_by_trigger(file, when)
+    if _globs(file.content):
+        return body_of(file, when)
+    return on_request(file, REQUEST if _trigger(file.content) == "model_decision" else MENTION)
+
+
+_rules = partial(_file, role="rule", read=_read_rule, scope=Scope(_globs, any_glob_or_name))
 _search = partial(Search, known_as=lambda path: path.replace(".windsurf/", ".devin/"))
-MAIN = File("AGENTS.md")
-FILES = [MAIN, File("agents.md"), _rules(".devin/rules/*.md"), _rules(".windsurf/rules/*.md")]
-GLOBAL = File(".codeium/windsurf/memories/global_rules.md", limit=Limit(6_000, "characters"))
+MAIN = _file("AGENTS.md")
+NAMES = [MAIN, _file("AGENT.md"), _file("CLAUDE.md"), _file("AGENTS.local.md", "personal")]
+RULES = [_rules(".devin/rules/*.md"), _rules(".windsurf/rules/*.md")]
 
 AGENT = Agent(
     name="windsurf",
@@ -21,21 +56,24 @@ AGENT = Agent(
     evidence=Evidence("2026 documentation", verified=False),
     loader=Loader(
         [
-            Search("home", [GLOBAL]),
-            Search("root", [File(".windsurfrules", own=True)]),
-            _search("chain", FILES),
-            _search("read", FILES),
+            Search("home", [_file(".config/devin/AGENTS.md"), _file(".claude/CLAUDE.md")]),
+            Search("root", [_file(".windsurfrules", own=True)]),
+            Search("chain", NAMES),
+            _search("chain", RULES),
+            Search("read", NAMES),
+            _search("read", RULES),
         ],
         same="real",
         root="project",
         reaches=anywhere,
         assumptions=(
-            "unverified: modelled from Windsurf's documentation, not from a recording",
+            "unverified: modelled from Devin's documentation, not from a recording",
             "the project root is the open workspace, and the agent works in the launch folder",
         ),
     ),
     main=MAIN,
     programs=["windsurf"],
     folders=[".windsurf", ".devin/rules"],  # the rest of .devin serves the cloud agent too
+    misplaced=[as_one_file(".windsurf/rules", "rules.md")],
     opens_mentions=True,
 )

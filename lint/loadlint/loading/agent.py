@@ -108,6 +108,11 @@ def home_only(path: str) -> Misplaced:
     return Misplaced(path, f"reads that name from {folder} only in the user's home", name)
 
 
+def as_one_file(folder: str, name: str) -> Misplaced:
+    """Declare a folder of rules that someone has saved as one file."""
+    return Misplaced(folder, "expects a folder of rules there", f"{folder}/{name}")
+
+
 def near_misses(
     folder: str, *, is_flat: bool = True, spared: Sequence[str] = ()
 ) -> list[Misplaced]:

@@ -8,17 +8,18 @@ from typing import NamedTuple
 from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent
 from loadlint.loading.files import Fault
-from loadlint.loading.skills.folder import pages_below
-from loadlint.loading.skills.skill import SKILL_FILE, Skill, top_of
+from loadlint.loading.skills.folder import is_described, lies_in_a_skill, misnamed, pages_below
+from loadlint.loading.skills.skill import SKILL_FILE, MisplacedSkill, Skill, top_of
 from loadlint.losses.copies import are_alike
 from loadlint.project.project import Project
-from loadlint.project.skills import Place, places, skills_at
+from loadlint.project.skills import Place, places, plugins_of, skills_at
 from loadlint.snapshot.node import Node
 from loadlint.text.markdown import front_matter
-from loadlint.text.paths import below, join, locate, name_of, parent, upwards
+from loadlint.text.paths import join, locate, name_of, parent, upwards
 
 BY_PATH = r"(\.[\w-]{1,30}/skills?)/([^/\s]{1,100})/SKILL\.md"
-NEAR_NAMES = ("SKILLS", "README")
+ARCHIVES = (".skill", ".zip")
+OTHER_FORMAT = r"(?i)skill\.(?:ya?ml|json|toml|txt|mdc|mdx|markdown|md\.txt)"
 
 
 class Unshared(NamedTuple):
@@ -31,14 +32,6 @@ class Unshared(NamedTuple):
     first: Fault | None = None  # a fault to mend first, or the agent would still not list it
 
 
-class MisplacedSkill(NamedTuple):
-    """A skill with a name or a place that its agent does not read."""
-
-    file: Node
-    right_path: str
-    why: str  # a clause
-
-
 class SkillCopy(NamedTuple):
     """A skill that has a copy in another agent's folder."""
 
@@ -48,12 +41,6 @@ class SkillCopy(NamedTuple):
 
 def _skill_places(project: Project, agent: Agent) -> list[Place]:
     return [place for place in places(project, agent) if place.declared.role == "skill"]
-
-
-def _lies_in_a_skill(project: Project, top: str, folder: str) -> bool:
-    """Return True if a folder below `top` is inside a skill or a plugin."""
-    marks = (SKILL_FILE, ".claude-plugin")
-    return any(project.environment.present(up, marks) for up in upwards(folder, top)[:-1])
 
 
 def unshared(project: Project) -> Iterator[Unshared]:
@@ -128,8 +115,15 @@ def _foreign(project: Project, agent: Agent) -> Iterator[tuple[str, Skill]]:
             if place.declared not in agent.skills.files and _offers(project, other, place):
                 for skill in skills_at(project, other, place):
                     folder, top = parent(skill.file.path), place.top.path
-                    is_inner = folder == top or _lies_in_a_skill(project, top, parent(folder))
-                    if skill.listed and not is_inner and not _is_about(other, place, skill):
+                    is_inner = folder == top or lies_in_a_skill(
+                        project.environment, top, parent(folder)
+                    )
+                    if (
+                        skill.listed
+                        and skill.kind == "skill"
+                        and not is_inner
+                        and not _is_about(other, place, skill)
+                    ):
                         yield place.folder, skill
 
 
@@ -174,33 +168,44 @@ def find_misplaced_skills(project: Project, agent: Agent) -> Iterator[MisplacedS
                 folder, why = parent(skill.file.path), skill.reason.detail
                 if folder == top:
                     yield MisplacedSkill(skill.file, f"{top}/NAME/{SKILL_FILE}", why)
-                elif not _lies_in_a_skill(project, top, parent(folder)):
+                elif not lies_in_a_skill(project.environment, top, parent(folder)):
                     yield MisplacedSkill(skill.file, f"{top}/{skill.folder_name}/{SKILL_FILE}", why)
         for file in pages_below(project.environment, top):
             if file.is_file and name_of(file.path) != SKILL_FILE and file.real not in listed:
-                yield from _misnamed(project, file, top, has_skills=bool(skills))
+                found = misnamed(project.environment, file, top, has_skills=bool(skills))
+                yield from (each for each in found if not _is_read_anyway(project, each))
+        yield from _in_other_formats(project, top)
+    yield from (
+        e for e in plugins_of(project, agent).misplaced if not project.inventory.skips(e.file.path)
+    )
 
 
-def _misnamed(project: Project, file: Node, top: str, has_skills: bool) -> Iterator[MisplacedSkill]:
-    """Yield a page that seems meant as a skill. `has_skills` says that `top` holds real ones."""
-    folder, stem = parent(file.path), name_of(file.path)[: -len(".md")]
-    is_deep = below(file.path, top).count("/") > 1
-    if file.content.blank or is_deep or _lies_in_a_skill(project, top, folder):
-        return
-    matter = front_matter(file.content)
-    is_described = bool(matter and re.search(r"(?m)^description:", matter.text))
-    if folder == top and stem.lower() != "skill":
-        is_about_folder = stem.isupper() or stem.lower() in ("readme", "index")
-        # OpenHands takes flat files in the shared folder.
-        has_other_reader = top.startswith(".agents/") and project.look(".openhands").exists
-        written = file.path if is_described else f"{stem}.md"
-        is_read = has_other_reader or any(written in each.content.text for each in project.texts)
-        if (is_described or not (has_skills or is_about_folder)) and not is_read:
-            why = f"a skill is a folder with a {SKILL_FILE} in it"
-            yield MisplacedSkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
-    elif stem.lower() == "skill" or (is_described and stem in (name_of(folder), *NEAR_NAMES)):
-        why = f"the name must be exactly {SKILL_FILE}"
-        yield MisplacedSkill(file, f"{folder}/{SKILL_FILE}", why)
+def _in_other_formats(project: Project, top: str) -> Iterator[MisplacedSkill]:
+    """Yield the skills that are saved as an archive, or as anything but Markdown."""
+    environment = project.environment
+    for name in environment.children(top):
+        stem, folder = name.rpartition(".")[0], join(top, name)
+        if (
+            name.lower().endswith(ARCHIVES)
+            and not project.look(f"{top}/{stem}/{SKILL_FILE}").exists
+        ):
+            why = "it is an archive, which must be unpacked"
+            yield MisplacedSkill(project.look(folder), f"{top}/{stem}/{SKILL_FILE}", why)
+        elif not name.startswith(".") and SKILL_FILE not in (names := environment.children(folder)):
+            for other in (each for each in names if re.fullmatch(OTHER_FORMAT, each)):
+                why = f"a skill is Markdown with front matter, in a file named {SKILL_FILE}"
+                yield MisplacedSkill(
+                    project.look(join(folder, other)), join(folder, SKILL_FILE), why
+                )
+
+
+def _is_read_anyway(project: Project, misplaced: MisplacedSkill) -> bool:
+    """Return True for a flat file that the instructions name, or that OpenHands takes."""
+    file, top = misplaced.file, parent(parent(misplaced.right_path))
+    written = file.path if is_described(file.content) else name_of(file.path)
+    has_other_reader = top.startswith(".agents/") and project.look(".openhands").exists
+    is_named = any(written in each.content.text for each in project.texts)
+    return parent(file.path) == top and (has_other_reader or is_named)
 
 
 def skill_links(project: Project, agent: Agent) -> Iterator[Node]:
@@ -212,7 +217,9 @@ def skill_links(project: Project, agent: Agent) -> Iterator[Node]:
             nodes += environment.present(top.path, environment.children(top.path))
         for node in dict.fromkeys(nodes):
             is_beside = node is not top and name_of(node.path) != SKILL_FILE
-            is_its_own = is_beside and _lies_in_a_skill(project, top.path, parent(node.path))
+            is_its_own = is_beside and lies_in_a_skill(
+                project.environment, top.path, parent(node.path)
+            )
             if not is_its_own and not _leads_to_what_is_installed(project, node):
                 yield node
 

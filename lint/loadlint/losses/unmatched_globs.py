@@ -107,7 +107,9 @@ class _Search:
             if any(matching(glob, tried)):
                 return False, None
             ending = WILD.split(glob)[-1]
-            suspects = sorted(kept, key=lambda path: not path.endswith(ending))
+            # A path that holds the glob's brackets as they are written is the likeliest.
+            start = glob.partition("*")[0]
+            suspects = sorted(kept, key=lambda path: (not path.endswith(ending), start not in path))
             for written, why in _variants(glob, base, suspects[0]) if suspects else ():
                 if written != glob and any(matching(written, suspects[:MOST_TRIED])):
                     files = list(islice(matching(written, suspects), MOST_COUNTED))
@@ -157,7 +159,7 @@ class _Search:
 def _expand_braces(glob: str) -> Sequence[str]:
     """Expand plain braces, if that gives few globs."""
     parts = re.split(r"\{([^{}]*,[^{}]*)\}", glob)
-    options = [part.split(",") if n % 2 else [part] for n, part in enumerate(parts)]
+    options = [re.split(" *, *", part) if n % 2 else [part] for n, part in enumerate(parts)]
     found = ["".join(each) for each in islice(product(*options), MOST_SPELLINGS + 1)]
     return found if len(found) <= MOST_SPELLINGS else [glob]
 
@@ -174,6 +176,9 @@ def _whole_words(glob: str) -> list[str]:
 
 def _variants(glob: str, base: str, sample: str) -> Iterator[tuple[str, str]]:
     """Yield what the author may have meant, the smallest change first, with what is wrong."""
+    yield re.sub(r"\[(?!\[\])", "[[]", glob), "brackets stand for one of the letters between them"
+    yield re.sub(r"[()]", r"[\g<0>]", glob), "parentheses make a group"
+    yield re.sub(r" *, *", ",", glob), "a space after a comma is part of the name"
     bare = re.sub(r"^\.?/", "", glob).replace("\\", "/")
     folder, _, name = bare.rpartition("/")
     if bare != glob:

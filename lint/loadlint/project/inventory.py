@@ -11,6 +11,7 @@ from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent, Misplaced
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File
+from loadlint.loading.skills.skill import PLUGIN_MARK
 from loadlint.project.generated import GENERATORS
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import join, name_of, parent, upwards
@@ -182,6 +183,9 @@ class Inventory:
         if self._excluded.cover(path) or is_too_deep(path):
             return True
         folder, _, name = path.rpartition("/")
+        if PLUGIN_MARK in (name, name_of(folder)):  # it counts where the plugin's SKILL.md would
+            folder = folder if name == PLUGIN_MARK else parent(folder)
+            name = SKILL.pattern if folder in self._holders.get(SKILL.pattern.lower(), ()) else name
         if name == SKILL.pattern:  # a skill's folder holds data, apart from this file
             folder = parent(folder)
         if not folder:

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent
+from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import File
 from loadlint.loading.plan import Launch, Reason
 from loadlint.loading.skills.folder import skill_folder
-from loadlint.loading.skills.skill import Excess, Skill, top_of
+from loadlint.loading.skills.skill import Excess, Package, Plugins, Skill, top_of
 from loadlint.loading.skills.skill_list import skill_settings_for
 from loadlint.project.inventory import Candidate
 from loadlint.project.project import Project
 from loadlint.project.runs import Run
 from loadlint.snapshot.node import Node
-from loadlint.text.paths import inside
+from loadlint.text.paths import inside, join
 from loadlint.text.phrases import folder_name
 
 
@@ -68,8 +69,28 @@ def skills_at(project: Project, agent: Agent, place: Place) -> list[Skill]:
     return skill_folder(environment, declared, place.top.path, place.declared.role, settings).skills
 
 
-def skills_of(project: Project, agent: Agent) -> list[Skill]:
+def skills_in_places(project: Project, agent: Agent) -> list[Skill]:
     return [skill for place in places(project, agent) for skill in skills_at(project, agent, place)]
+
+
+def skills_of(project: Project, agent: Agent) -> list[Skill]:
+    """Return the skills in the agent's places, and those that the project's plugins offer it."""
+    found = skills_in_places(project, agent)
+    paths = {skill.file.path for skill in found}
+    return found + [s for s in plugins_of(project, agent).skills if s.file.path not in paths]
+
+
+def plugins_of(project: Project, agent: Agent) -> Package:
+    if not (plugins := agent.skills.plugins):
+        return Package()
+    folders = project.inventory.folders_holding(plugins.mark)
+    counted = (f for f in folders if not project.inventory.skips(join(f, plugins.mark)))
+    return _read_plugins(project.environment, plugins, tuple(counted))
+
+
+@remembered
+def _read_plugins(environment: Environment, plugins: Plugins, folders: tuple[str, ...]) -> Package:
+    return plugins.read(environment, folders)
 
 
 def over_budget(project: Project, agent: Agent) -> Overfull | None:
@@ -109,6 +130,9 @@ def _missed(project: Project, agent: Agent, launch: Launch) -> Iterator[Skill]:
                     yield skill.unlisted("waiting", f"it waits for a read in {where}")
                 else:
                     yield skill.unlisted("place", f"it needs a launch in {where}")
+    for skill in plugins_of(project, agent).skills:
+        detail = f"it waits until its plugin is installed, and is then listed as {skill.name}"
+        yield skill.unlisted("waiting", detail) if skill.listed else skill
     for other in all_agents():
         for place in places(project, other):
             is_foreign = place.declared not in agent.skills.files and place.declared.role == "skill"

@@ -134,7 +134,7 @@ def _options(opener: str, tokens: list[str]) -> list[list[str]]:
 
 
 def is_literal(pattern: str) -> bool:
-    return not any(character in pattern for character in "*?[{\\")
+    return not re.search(r"[*?[{\\]|[@+!]\(", pattern)
 
 
 @lru_cache(maxsize=4096)
@@ -147,6 +147,12 @@ def matcher(pattern: str) -> Callable[[str], bool]:
     texts = (step.args[0] for step in steps if isinstance(step, partial) and step.func is _text)
     needed = max(texts, key=len, default="")
     return lambda path: needed in path and len(path) in _run(steps, path, {0})
+
+
+def plain_braces(glob: str) -> str:
+    """Translate from a dialect whose braces may hold one option, and know no range or class."""
+    glob = re.sub(r"(?<!\\)\{([^{},]*)\}", r"{\1,\1}", glob)
+    return glob.replace("[[:", "[\\[:")
 
 
 def split_commas(patterns: str) -> list[str]:

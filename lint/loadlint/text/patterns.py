@@ -22,7 +22,10 @@ class Globs:
     def matching(self, path: str) -> list[int]:
         """Return the numbers of the globs that match the path."""
         near = (n for name in {"/", *path.split("/")} for n in self._by_name.get(name, ()))
-        return [n for n in near if self.globs[n] == path or matcher(self.globs[n])(path)]
+        return [n for n in near if self._matches(self.globs[n], path)]
+
+    def _matches(self, glob: str, path: str) -> bool:
+        return matcher(glob)(path)
 
 
 class ConfigGlobs(Globs):
@@ -30,6 +33,9 @@ class ConfigGlobs(Globs):
 
     def __init__(self, globs: Iterable[str]) -> None:
         super().__init__(glob.removeprefix("./").strip("/") for glob in globs)
+
+    def _matches(self, glob: str, path: str) -> bool:
+        return glob == path or matcher(glob)(path)  # people write `app/[id]` and mean just that
 
     def covering(self, path: str) -> Iterator[int]:
         return (number for up in upwards(path)[:-1] for number in self.matching(up))

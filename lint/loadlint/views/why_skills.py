@@ -67,6 +67,8 @@ def _help(query: WhyQuery, skill: Skill) -> str | None:
         return None
     if reason.cause == "cut" and (excess := query.run.skill_list.excess):
         return excess.remedy
+    if reason.cause == "waiting" and "plugin" in reason.detail:
+        return "install the plugin"
     is_elsewhere = reason.cause in ("place", "waiting")
     return (
         (is_elsewhere and _start_there(query))

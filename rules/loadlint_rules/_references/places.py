@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from loadlint.loading.agent import Agent
 from loadlint.project.project import Project, names
-from loadlint.project.skills import skills_of
+from loadlint.project.skills import skills_in_places, skills_of
 from loadlint.snapshot.node import Node, by_real
 from loadlint.text.content import Content, once
 from loadlint.text.paths import join, locate, parent, upwards
@@ -21,6 +21,7 @@ class Text(NamedTuple):
     file: Node
     project: Project
     listers: Sequence[Agent] = ()  # the agents that list it as a skill
+    is_shipped: bool = False  # only a plugin offers it, so it runs in other people's projects
 
     @property
     def is_skill(self) -> bool:
@@ -39,7 +40,12 @@ def texts(project: Project) -> list[Text]:
         listers[file.real].append(agent)
     taken = {each.file.real for each in guides}
     files = (file for file in by_real(file for _, file in found) if file.real not in taken)
-    return guides + [Text(f, project, listers[f.real]) for f in files if not f.content.unreadable]
+    used_here = {s.file.real for agent in project.agents for s in skills_in_places(project, agent)}
+    return guides + [
+        Text(file, project, listers[file.real], is_shipped=file.real not in used_here)
+        for file in files
+        if not file.content.unreadable
+    ]
 
 
 def readings(file: Node, written: str) -> dict[str, str]:

@@ -2,9 +2,10 @@
 
 from loadlint.agents.claude import settings
 from loadlint.agents.claude.imports import IMPORTS
+from loadlint.agents.claude.marketplace import PLUGINS
 from loadlint.agents.claude.session import AGENTS, LOCAL, RULES, SHARED, load
 from loadlint.agents.claude.skills import OPTIONS, SKILLS
-from loadlint.loading.agent import Agent, Evidence, Misplaced, Model, Settings
+from loadlint.loading.agent import Agent, Evidence, Misplaced, Model, Settings, as_one_file
 
 
 def _with_right_ending(path: str) -> str:
@@ -20,10 +21,11 @@ AGENT = Agent(
     loader=Model(load, [*SHARED, *LOCAL, *AGENTS, *RULES], IMPORTS),
     main=SHARED[0],
     programs=["claude"],
-    folders=[".claude"],
+    folders=[".claude", PLUGINS.mark],
     settings=Settings(settings.FILES, settings.audit, options=OPTIONS),
-    skills=SKILLS,
+    skills=SKILLS._replace(plugins=PLUGINS),
     misplaced=[
+        as_one_file(".claude/rules", "rules.md"),
         Misplaced(".claude/rules/**.mdc", ONLY_MD, _with_right_ending),
         Misplaced(".claude/rules/**.MD", ONLY_MD, _with_right_ending),
         Misplaced(".claude/rules/**.markdown", ONLY_MD, _with_right_ending),

@@ -11,7 +11,7 @@ from loadlint.loading.instructions.scopes import EVERYTHING
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
 from loadlint.text.content import Content, once
-from loadlint.text.globs import split_commas
+from loadlint.text.globs import plain_braces, split_commas
 from loadlint.text.keys import Keys
 from loadlint.text.patterns import GitPatterns
 from loadlint.text.settings import strings
@@ -31,7 +31,9 @@ def _written(value: object) -> list[str]:
 
 def _patterns(globs: Sequence[str]) -> Iterator[str]:
     """Expand leading braces, so that each option is anchored by its own slashes."""
-    for glob in globs:
+    for written in globs:
+        # Its brackets know no negation, and it drops the spaces around a comma.
+        glob = re.sub(r"(?<!\\)\[([!^])", r"[\\\1", plain_braces(re.sub(r" *, *", ",", written)))
         found = re.fullmatch(r"(!?)\{([^{}]{1,1000})\}(.{0,1000})", glob)
         each = [found[1] + option + found[3] for option in found[2].split(",")] if found else []
         yield from (p.lower().removesuffix("/**") for p in (each if len(each) > 1 else [glob]))

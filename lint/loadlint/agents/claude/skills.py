@@ -37,9 +37,8 @@ OPTIONS = {
 
 def _read(environment: Environment, skill: Skill) -> Skill:
     content = skill.file.content
-    if content.size > MAX_BYTES:
-        remedy = "move most of its text to pages that it links"
-        return skill.dropped(Fault(content.line_span(1), "it is over 1,000,000 bytes", remedy))
+    if dropped := _too_large(skill):
+        return dropped
     if skill.kind == "subagent":
         return _subagent(skill)
     if skill.kind == "command":
@@ -50,10 +49,57 @@ def _read(environment: Environment, skill: Skill) -> Skill:
             return skill.unlisted("hidden", f"a {SKILL_FILE} stands beside it", owner)
     elif globs := SCOPE.globs(content):
         skill = skill._replace(wakes=SCOPE.matcher(globs))
-    switch = keys_of(content).table.get("disable-model-invocation")
-    if _text(switch).lower() in ("true", "yes", "on", "1"):
-        return skill.unlisted("setting", "it sets disable-model-invocation")
-    return _described(skill)
+    return _switched_off(skill) or _described(skill)
+
+
+def read_in_plugin(skill: Skill, plugin: str, *, takes_own_name: bool) -> Skill:
+    """Read a plugin's file. Unlike a project's, one without a description is not listed."""
+    content, keys = skill.file.content, keys_of(skill.file.content)
+    if (name := _text(keys.table.get("name"))) and (takes_own_name or skill.kind == "subagent"):
+        skill = skill._replace(name=skill.name[: skill.name.rfind(":") + 1] + name)
+    skill = skill._replace(name=f"{plugin}:{skill.name}")
+    if content.unreadable:
+        return skill
+    is_meant = skill.kind == "skill" or faults.attempts_front_matter(content)
+    if description := _text(keys.table.get("description")):
+        if skill.kind == "subagent":
+            return skill._replace(description=description).harmed(_cut(content, description))
+    elif skill.kind == "subagent":
+        skill = skill._replace(
+            description=f"Agent from {plugin} plugin", description_from_body=True
+        )
+        return skill.harmed(_why_missing(content, "description") if is_meant else None)
+    elif not _text(keys.table.get("when_to_use")):
+        skill = skill.dropped(_why_missing(content, "description"))
+        # A command is mostly typed by hand, and that works without a description.
+        is_fault = is_meant and (skill.kind == "skill" or not keys.table)
+        return skill if is_fault else skill._replace(fault=None)
+    skill = _too_large(skill) or _switched_off(skill) or _described(skill)
+    return _capped(skill, DESCRIPTION_CAP) if skill.listed else skill
+
+
+def _too_large(skill: Skill) -> Skill | None:
+    if (content := skill.file.content).size <= MAX_BYTES:
+        return None
+    remedy = "move most of its text to pages that it links"
+    return skill.dropped(Fault(content.line_span(1), "it is over 1,000,000 bytes", remedy))
+
+
+def _switched_off(skill: Skill) -> Skill | None:
+    switch = keys_of(skill.file.content).table.get("disable-model-invocation")
+    is_off = _text(switch).lower() in ("true", "yes", "on", "1")
+    return skill.unlisted("setting", "it sets disable-model-invocation") if is_off else None
+
+
+def _capped(skill: Skill, cap: int) -> Skill:
+    units = skill.description.encode("utf-16-le", "replace")  # as JavaScript counts
+    if (size := len(units) // 2) <= cap:
+        return skill
+    kept = len(units[: 2 * (cap - 1)].decode("utf-16-le", "ignore"))
+    cut = skill.shortened(kept, "setting", "skillListingMaxDescChars cuts it")
+    return (
+        cut if cap < DESCRIPTION_CAP else cut.harmed(faults.too_long(skill.file.content, size, cap))
+    )
 
 
 def _text(value: object) -> str:
@@ -142,14 +188,7 @@ class _Settings(NamedTuple):
                 return skill.unlisted("setting", f"skillOverrides sets it to {override}")
         if (skill.name, "name-only") in self.overrides:
             return skill.shortened(0, "setting", "skillOverrides sets it to name-only")
-        units = skill.description.encode("utf-16-le", "replace")  # as JavaScript counts
-        if (size := len(units) // 2) <= self.cap:
-            return skill
-        kept = len(units[: 2 * (self.cap - 1)].decode("utf-16-le", "ignore"))
-        cut = skill.shortened(kept, "setting", "skillListingMaxDescChars cuts it")
-        if self.cap < DESCRIPTION_CAP:
-            return cut
-        return cut.harmed(faults.too_long(skill.file.content, size, self.cap))
+        return _capped(skill, self.cap)
 
     def fit(self, skills: Sequence[Skill]) -> tuple[Sequence[Skill], Excess | None]:
         """Every name stays, and each description in turn stays whole if it still fits."""

@@ -1,6 +1,7 @@
 """Read each folder of skills once, however many launches meet it."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,9 +9,21 @@ from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Role
 from loadlint.loading.plan import Reason, unusable
 from loadlint.loading.skills.faults import same_name
-from loadlint.loading.skills.skill import SKILL_FILE, Skill, Skills, SkillSettings
+from loadlint.loading.skills.skill import (
+    PLUGIN_MARK,
+    SKILL_FILE,
+    MisplacedSkill,
+    Plugins,
+    Skill,
+    Skills,
+    SkillSettings,
+)
 from loadlint.snapshot.node import Node
-from loadlint.text.paths import join
+from loadlint.text.content import Content
+from loadlint.text.markdown import front_matter
+from loadlint.text.paths import below, join, name_of, parent, upwards
+
+NEAR_NAMES = ("SKILLS", "README")
 
 
 class SkillFolder:
@@ -43,17 +56,34 @@ def skill_folder(
 
 @remembered
 def _read(environment: Environment, declared: Skills, top: str, kind: Role) -> list[Skill]:
-    ending = "/" + SKILL_FILE if kind == "skill" else ".md"
-    files = (file for file in pages_below(environment, top) if file.path.endswith(ending))
+    endings = ("/" + SKILL_FILE,) if kind == "skill" else declared.page_endings
+    found = (file for file in pages_below(environment, top) if file.path.endswith(endings))
+    files = sorted(found, key=lambda file: declared.order(file.path))
     skills = [_judge(environment, declared, Skill(file, kind, top, "")) for file in files]
+    if declared.plugins and kind == "skill":
+        skills = _with_plugins(environment, declared.plugins, top, skills)
     return list(_named_once(skills)) if declared.one_of_a_name else skills
+
+
+def _with_plugins(
+    environment: Environment, plugins: Plugins, top: str, skills: list[Skill]
+) -> list[Skill]:
+    """A plugin that lies among the skills loads without being installed."""
+    inner = (join(top, name) for name in environment.children(top))
+    if not (folders := [each for each in inner if environment.present(each, [plugins.mark])]):
+        return skills
+    # A SKILL.md at the top of such a plugin stays a skill of the project, under its plain name.
+    offered = plugins.read(environment, folders).skills
+    theirs = [each for each in offered if parent(each.file.path) not in folders]
+    paths = {skill.file.path for skill in theirs}
+    return [*(each for each in skills if each.file.path not in paths), *theirs]
 
 
 def _named_once(skills: list[Skill]) -> Iterator[Skill]:
     """Drop each skill whose name is taken in its own folder, where a clash is a slip."""
     firsts: dict[str, Node] = {}
     for skill in skills:
-        first = firsts.setdefault(skill.name, skill.file) if skill.listed else skill.file
+        first = firsts.setdefault(skill.name, skill.file) if skill.claims_name else skill.file
         if first.real == skill.file.real:
             yield skill
         else:
@@ -63,12 +93,18 @@ def _named_once(skills: list[Skill]) -> Iterator[Skill]:
 def _judge(environment: Environment, declared: Skills, skill: Skill) -> Skill:
     *folders, name = skill.inner_path.split("/")
     is_skill = skill.kind == "skill"
-    skill = skill._replace(name=skill.folder_name if is_skill else name.removesuffix(".md"))
+    skill = skill._replace(name=skill.folder_name if is_skill else name[: -len(".md")])
     if is_skill and len(folders) not in declared.levels:
         too_deep = f"{environment.show(skill.top)}/ is not searched that deep"
         return skill.unlisted("place", too_deep if folders else "a skill needs a folder of its own")
     if is_skill and (skipped := next(filter(declared.skips, folders), None)):
         return skill.unlisted("setting", f"a folder named {skipped} is passed over")
+    above = upwards(parent(skill.file.path), skill.top)[1:] if declared.stops_at_skill else ()
+    outer = (environment.look(join(folder, SKILL_FILE)) for folder in above if is_skill)
+    if first := next((file for file in outer if file.is_file), None):
+        return skill.unlisted(
+            "hidden", f"a folder with a {SKILL_FILE} is not searched further", first
+        )
     if not skill.file.is_file:
         return skill._replace(listed=False, reason=unusable(skill.file).reason)
     if why := skill.file.content.unreadable:
@@ -91,7 +127,39 @@ def pages_below(environment: Environment, top: str) -> list[Node]:
             elif node.real not in seen:
                 seen.add(node.real)
                 folders.append(node.path)
+            elif folder == top:  # one skill under a second name
+                found += environment.present(node.path, [SKILL_FILE])
     return sorted(found, key=lambda node: node.path.split("/"))
+
+
+def lies_in_a_skill(environment: Environment, top: str, folder: str) -> bool:
+    """Return True if a folder below `top` is inside a skill or a plugin."""
+    marks = (SKILL_FILE, PLUGIN_MARK)
+    return any(environment.present(up, marks) for up in upwards(folder, top)[:-1])
+
+
+def is_described(content: Content) -> bool:
+    matter = front_matter(content)
+    return bool(matter and re.search(r"(?m)^description:", matter.text))
+
+
+def misnamed(
+    environment: Environment, file: Node, top: str, *, has_skills: bool
+) -> Iterator[MisplacedSkill]:
+    """Yield a page that seems meant as a skill. `has_skills` says that `top` holds real ones."""
+    folder, stem = parent(file.path), name_of(file.path)[: -len(".md")]
+    is_deep = below(file.path, top).count("/") > 1
+    if file.content.blank or is_deep or lies_in_a_skill(environment, top, folder):
+        return
+    described = is_described(file.content)
+    if folder == top and stem.lower() != "skill":
+        is_about_folder = stem.isupper() or stem.lower() in ("readme", "index")
+        if described or not (has_skills or is_about_folder):
+            why = f"a skill is a folder with a {SKILL_FILE} in it"
+            yield MisplacedSkill(file, f"{top}/{stem}/{SKILL_FILE}", why)
+    elif stem.lower() == "skill" or (described and stem in (name_of(folder), *NEAR_NAMES)):
+        why = f"the name must be exactly {SKILL_FILE}"
+        yield MisplacedSkill(file, f"{folder}/{SKILL_FILE}", why)
 
 
 def _inside(environment: Environment, folder: str) -> Iterator[Node]:

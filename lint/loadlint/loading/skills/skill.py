@@ -10,6 +10,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.paths import name_of, parent
 
 SKILL_FILE = "SKILL.md"
+PLUGIN_MARK = ".claude-plugin"
 ANY_DEPTH = range(1000)
 
 
@@ -27,6 +28,7 @@ class Skill(NamedTuple):
     description_from_body: bool = False  # the description is the body's first line
     wakes: Callable[[str], bool] | None = None  # tests a read, relative to the launch folder
     when: When = "start-up"
+    keeps_name: bool = False  # it is not listed, but still hides a later skill of its name
 
     @property
     def inner_path(self) -> str:
@@ -38,7 +40,13 @@ class Skill(NamedTuple):
 
     def unlisted(self, cause: Cause, detail: str, by: Node | None = None) -> "Skill":
         reason = Reason(cause, detail, by)
-        return self._replace(listed=False, description="", reason=reason, fault=None)
+        return self._replace(
+            listed=False, description="", reason=reason, fault=None, keeps_name=False
+        )
+
+    @property
+    def claims_name(self) -> bool:
+        return self.listed or self.keeps_name
 
     def dropped(self, fault: Fault, cause: Cause = "front-matter") -> "Skill":
         return self.unlisted(cause, fault.message)._replace(fault=fault)
@@ -57,6 +65,29 @@ class Skill(NamedTuple):
         return self._replace(description=kept, reason=Reason(cause, detail), fault=None)
 
 
+class MisplacedSkill(NamedTuple):
+    """A skill with a name or a place that its agent does not read."""
+
+    file: Node
+    right_path: str
+    why: str  # a clause
+
+
+class Package(NamedTuple):
+    """What some plugins deliver once they are installed, and what they silently lose."""
+
+    skills: Sequence[Skill] = ()
+    faults: Sequence[tuple[Node, Fault]] = ()  # each in a manifest
+    misplaced: Sequence[MisplacedSkill] = ()
+
+
+class Plugins(NamedTuple):
+    """An agent's way of reading plugins."""
+
+    mark: str  # the name of the folder that holds their manifests
+    read: Callable[[Environment, Sequence[str]], Package]  # given the folders that have the mark
+
+
 class Excess(NamedTuple):
     """The amount by which a skill listing exceeds its budget."""
 
@@ -73,7 +104,7 @@ class SkillSettings(Protocol):
         """Apply the settings that concern a single listed skill, such as a cap or a switch."""
 
     def fit(self, skills: Sequence[Skill]) -> tuple[Sequence[Skill], Excess | None]:
-        """Apply the budget to the listed skills, and keep their order."""
+        """Apply the budget to the skills that claim their names, and keep their order."""
 
 
 def _tagged(skill: Skill) -> str:
@@ -93,6 +124,10 @@ class Skills(NamedTuple):
     line: Callable[[Skill], str] = _tagged  # its text in the listing
     levels: range = ANY_DEPTH  # how many folders may lie between a searched one and a skill's file
     skips: Callable[[str], bool] = lambda name: False  # a folder on the way to a skill
+    stops_at_skill: bool = False  # a folder that holds a skill's file is not searched further
+    page_endings: tuple[str, ...] = (".md",)  # of commands and subagents
+    order: Callable[[str], list[str]] = lambda path: path.split("/")  # of the files in one folder
+    plugins: Plugins | None = None
     one_of_a_name: bool = True
     own_folder: str = ""  # if `@path` in a skill attaches a file: how to write the skill's folder
     settings: Callable[[Environment, str], SkillSettings] | None = None  # for a launch folder

@@ -56,7 +56,9 @@ class SkillList:
         skills = list(self._without_clashes())
         if not self.settings or not skills:
             return skills, None
-        at_start = [at for at, each in enumerate(skills) if each.listed and each.when == "start-up"]
+        at_start = [
+            at for at, each in enumerate(skills) if each.claims_name and each.when == "start-up"
+        ]
         fitted, excess = self.settings.fit([skills[at] for at in at_start])
         for at, skill in zip(at_start, fitted, strict=True):
             skills[at] = skill
@@ -68,7 +70,7 @@ class SkillList:
             for skill in folder.skills:
                 is_subagent = skill.kind == "subagent"  # these have a list of their own
                 real, name = ("file", is_subagent, skill.file.real), (is_subagent, skill.name)
-                if not skill.listed:
+                if not skill.claims_name:
                     yield skill
                 elif first := taken.get(real):
                     yield skill.unlisted("duplicate", "another path leads to it", first.file)
@@ -132,6 +134,8 @@ def _tops(
     ways = {launch: ""}
     if search.where == "chain":
         ways = dict.fromkeys(upwards(launch, declared.root(environment, launch)), "")
+    elif search.where == "root":
+        ways = {declared.root(environment, launch): ""}
     elif search.where == "read":
         ways = {join(launch, up): up for path in reads for up in downwards("", parent(path))[1:]}
     for folder, way in ways.items():

@@ -1,26 +1,22 @@
 """GitHub Copilot CLI. The facts and their evidence are in docs/agents/copilot.md."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from loadlint.loading.agent import Agent, Evidence, Misplaced
+from loadlint.agents.copilot.skills import SKILLS
+from loadlint.loading.agent import Agent, Evidence, Misplaced, as_one_file
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.loader import Loader
-from loadlint.loading.instructions.scopes import (
-    EVERYTHING,
-    any_glob_or_name,
-    never_closes,
-    plain_keys,
-    plain_values,
-)
+from loadlint.loading.instructions.scopes import EVERYTHING, never_closes, plain_keys, plain_values
 from loadlint.loading.plan import Delivery, When, whole, withheld
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
+from loadlint.text.globs import matcher, plain_braces
 from loadlint.text.markdown import code_spans, span_at
-from loadlint.text.paths import locate
+from loadlint.text.paths import locate, name_of
 
 
 @once
@@ -54,6 +50,15 @@ def _globs(content: Content) -> tuple[str, ...]:
     return () if EVERYTHING & set(globs) else tuple(globs)
 
 
+def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
+    """Each glob is tried on the path and on the file's name. One `!` glob so matches nearly all."""
+    written = (re.sub(r"(?<!\\)\(", r"\\(", plain_braces(g.removeprefix("./"))) for g in globs)
+    tests = [(matcher(glob.removeprefix("!")), glob.startswith("!")) for glob in written]
+    return lambda path: any(
+        test(each) != is_negated for test, is_negated in tests for each in (path, name_of(path))
+    )
+
+
 def _read_rule(file: Node, when: When) -> Delivery:
     if {"coding-agent", "cloud-agent"} & set(plain_values(file.content, "excludeAgent")):
         return withheld(file, when, "front-matter", "excludeAgent hides it from the CLI too")
@@ -74,7 +79,14 @@ def _audit(environment: Environment, file: Node) -> Iterator[Fault]:
                 yield Fault(key, message, "name the key `applyTo`")
     for glob in _globs(content):
         never = f"`{glob}` never matches in Copilot CLI"
-        if glob[0] in "\"'" or glob[-1] in "\"'":
+        if glob.startswith("!"):
+            message = (
+                f"`{glob}` excludes nothing in Copilot CLI: it makes every read load this file"
+            )
+            yield Fault(glob, message, "remove it, and name only the files that the rule is for")
+        elif re.search(r"[@?*+!]\(.*\)", glob) and "/(" not in glob:
+            yield Fault(glob, f"{never}: it has no extended globs", "use braces, as in `*.{ts,js}`")
+        elif glob[0] in "\"'" or glob[-1] in "\"'":
             remedy = "put one pair of quotes around the whole value"
             yield Fault(glob, f"{never}: the quote is part of the pattern", remedy)
         elif (path := locate("", glob)) and environment.look(path).kind == "folder":
@@ -90,7 +102,7 @@ def _drops(file: Node) -> str:
     return "it drops imports over 1 MiB" if file.content.size > 1024 * 1024 else ""
 
 
-SCOPE = Scope(_globs, any_glob_or_name, _audit, from_root=True)
+SCOPE = Scope(_globs, _matcher, _audit, from_root=True)
 _file = partial(File, find=Environment.find_in_any_case)
 _rule = partial(_file, role="rule", read=_read_rule, scope=SCOPE, imports=False)
 MAIN = _file(".github/copilot-instructions.md", own=True)
@@ -126,7 +138,9 @@ AGENT = Agent(
     ),
     main=MAIN,
     programs=["copilot"],
+    skills=SKILLS,
     misplaced=[
+        as_one_file(".github/instructions", "rules.instructions.md"),
         Misplaced(
             ".github/instructions/**.md", "reads only *.instructions.md there", _with_right_ending
         ),
