@@ -115,6 +115,8 @@ class WhyQuery:
             is_at_home = os.path.isabs(path) and not agent.own_folders.isdisjoint(path.split("/"))
             return "loadlint has no model of this file in the home" if is_at_home else None
         if any(environment.present(up, [f".{agent.name}-plugin"]) for up in upwards(parent(path))):
+            if agent.skills.plugins:
+                return "no plugin that loads lists it, and loadlint models only those listings"
             return "loadlint has no model of its plugins"
         # The model is whole for the folders that it searches, and for single files.
         folders = {
