@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from loadlint.loading.agent import Agent
+from loadlint.loading.skills.skill import top_of
 from loadlint.losses.skills import Unshared, find_misplaced_skills, skill_links, unshared
 from loadlint.project.project import Project, names
 from loadlint.remedies.places import link_skill, move
@@ -79,12 +80,19 @@ def _sharing(project: Project, gaps: list[Unshared]) -> Remedy:
             f"replace the folder {own} with a link to {relative(parent(file.real), parent(own))}",
             "link each skill's folder instead of its file",
         )
+    links = _fewest(gaps, links)
     remedy = link_skill(file, links)
     if fault := next((gap.first for gap in gaps if gap.first), None):
         return Remedy(f"{fault.help}; then {remedy.help}")
     if not project.tree.makes_links:
         return Remedy(f"copy its folder into {' and '.join(parent(each) + '/' for each in links)}")
     return remedy
+
+
+def _fewest(gaps: list[Unshared], links: list[str]) -> list[str]:
+    """Keep one link alone if it serves every agent, so that none meets the skill twice."""
+    searched = [{top_of(declared) for declared in gap.agent.skills.files} for gap in gaps]
+    return [link for link in links if all(parent(link) in tops for tops in searched)][:1] or links
 
 
 def broken_skill_links(project: Project, broken: Callable[[Node], Problem]) -> Iterator[Problem]:

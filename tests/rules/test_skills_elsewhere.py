@@ -79,3 +79,11 @@ def test_the_help_for_brackets_gives_a_glob_that_works(repo, agent, path, key):
     (found,) = findings(repo.root)
     assert (found["rule"], "app/[[]id]/**" in found["help"]) == ("bad-scope", True)
     assert repo.stage(rule("app/[[]id]/**")).found() == []
+
+
+def test_fix_makes_one_link_where_that_serves_every_agent(repo):
+    repo.commit(using("cursor", "claude", "copilot") | {".cursor/skills/prune/SKILL.md": SKILL})
+    repo.lint("--fix")
+    assert (repo.root / CLAUDE_SKILL).is_file()
+    assert not (repo.root / ".agents").exists()
+    assert repo.found("--worktree") == []

@@ -209,8 +209,9 @@ class GitCommand:
             self._batches[command] = self._spawn(*command, stdin=pipe, stderr=quiet)
         process = self._batches[command]
         assert process.stdin and process.stdout
-        process.stdin.write(question)
-        process.stdin.flush()
+        with suppress(BrokenPipeError):  # git has ended, which the caller learns from its output
+            process.stdin.write(question)
+            process.stdin.flush()
         return process.stdout
 
     def ignores(self, path: str) -> bool:
