@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from loadlint.agents.claude.skills import read_in_plugin
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, Role
-from loadlint.loading.skills.folder import misnamed, pages_below
+from loadlint.loading.skills.folder import lies_in_a_skill, misnamed, pages_below
 from loadlint.loading.skills.skill import PLUGIN_MARK, SKILL_FILE, MisplacedSkill, Package, Skill
 from loadlint.snapshot.node import Node
-from loadlint.text.paths import below, join, locate, name_of, parent, upwards
+from loadlint.text.paths import below, join, locate, name_of, parent
 from loadlint.text.phrases import count
 from loadlint.text.settings import Parsed, error_span, is_beyond_limits, read_json, strings
 
@@ -167,10 +167,11 @@ class _Reader:
     def _astray(self, top: str) -> Iterator[MisplacedSkill]:
         environment = self._environment
         for file in pages_below(environment, top):
-            above = upwards(parent(parent(file.path)), top)[:-1] if parent(file.path) != top else []
+            outer = parent(parent(file.path))
+            is_deep = top not in (outer, parent(file.path))
             if name_of(file.path) != SKILL_FILE:
                 yield from misnamed(environment, file, top, has_skills=True)
-            elif above and not any(environment.present(up, [SKILL_FILE, MARK]) for up in above):
+            elif is_deep and not lies_in_a_skill(environment, top, outer):
                 right = f"{top}/{name_of(parent(file.path))}/{SKILL_FILE}"
                 yield MisplacedSkill(file, right, "a plugin's skills/ is not searched that deep")
         # At the root, .claude/skills holds the project's own skills.

@@ -81,14 +81,13 @@ def read_in_plugin(skill: Skill, plugin: str, *, takes_own_name: bool) -> Skill:
 def _too_large(skill: Skill) -> Skill | None:
     if (content := skill.file.content).size <= MAX_BYTES:
         return None
-    remedy = "move most of its text to pages that it links"
-    return skill.dropped(Fault(content.line_span(1), "it is over 1,000,000 bytes", remedy))
+    return skill.dropped(faults.too_large(content, f"{MAX_BYTES:,} bytes"))
 
 
 def _switched_off(skill: Skill) -> Skill | None:
     switch = keys_of(skill.file.content).table.get("disable-model-invocation")
     is_off = _text(switch).lower() in ("true", "yes", "on", "1")
-    return skill.unlisted("setting", "it sets disable-model-invocation") if is_off else None
+    return skill.opted_out() if is_off else None
 
 
 def _capped(skill: Skill, cap: int) -> Skill:

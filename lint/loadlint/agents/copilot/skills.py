@@ -32,8 +32,7 @@ def _read(environment: Environment, skill: Skill) -> Skill:
     if is_command and "/" in skill.inner_path:
         return skill.unlisted("setting", "it reads no subfolder of commands")
     if content.size > MAX_BYTES:
-        remedy = "move most of its text to pages that it links"
-        return skill.dropped(Fault(content.line_span(1), "it is over 1 MiB", remedy))
+        return skill.dropped(faults.too_large(content, "1 MiB"))
     text = content.text.removeprefix(BOM).replace("\r\n", "\n")
     found = re.match(FRONT_MATTER, text)
     if not found and (not is_command or text.lstrip().startswith("---")):
@@ -61,8 +60,7 @@ def _read(environment: Environment, skill: Skill) -> Skill:
     if is_command and skill.name in BUILT_IN:
         return skill.unlisted("hidden", "a built-in skill has the same name")
     if keys.table.get("disable-model-invocation"):
-        hidden = skill.unlisted("setting", "it sets disable-model-invocation")
-        return hidden._replace(keeps_name=True)
+        return skill.opted_out()._replace(keeps_name=True)
     return skill
 
 

@@ -2,11 +2,12 @@
 
 from loadlint.loading.skills import faults
 from loadlint.loading.skills.skill import Skill
-from loadlint.text.content import Content
+from loadlint.text.content import Content, once
 from loadlint.text.keys import Keys, entries, parse_keys
 from loadlint.text.markdown import front_matter
 
 
+@once
 def keys_of(content: Content) -> Keys | None:
     """Return the front matter. No documentation says what broken YAML does, so it is forgiven."""
     if not (matter := front_matter(content)):
@@ -29,5 +30,5 @@ def described(skill: Skill) -> Skill:
     if not isinstance(description, str) or not description.strip():
         return skill.dropped(faults.not_text(content, keys, "description"))
     if keys.table.get("disable-model-invocation") is True:
-        return skill.unlisted("setting", "it sets disable-model-invocation")
+        return skill.opted_out()
     return skill._replace(description=description.strip())

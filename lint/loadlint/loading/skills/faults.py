@@ -94,6 +94,11 @@ def cut_at_hash(content: Content, matter: str, description: str) -> Fault | None
     return Fault(place, "an unquoted ` #` starts a comment", _as_block(content, "description"))
 
 
+def too_large(content: Content, limit: str) -> Fault:
+    remedy = "move most of its text to pages that it links"
+    return Fault(content.line_span(1), f"it is over {limit}", remedy)
+
+
 def too_long(content: Content, size: int, cap: int) -> Fault:
     message = f"the description has {size:,} characters"
     return Fault(key_line(content, "description"), message, f"shorten it to {cap:,}")

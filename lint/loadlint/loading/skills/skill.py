@@ -44,6 +44,9 @@ class Skill(NamedTuple):
             listed=False, description="", reason=reason, fault=None, keeps_name=False
         )
 
+    def opted_out(self) -> "Skill":
+        return self.unlisted("setting", "it sets disable-model-invocation")
+
     @property
     def claims_name(self) -> bool:
         return self.listed or self.keeps_name
