@@ -1,6 +1,7 @@
 """A repository that tries each way to make an agent run a program or call another endpoint.
 
 Each attempt only makes an empty file in `markers`, or calls the test's own server on loopback.
+The agents' declarations are the list of places. A test holds the bait here against them.
 """
 
 import json

@@ -52,6 +52,7 @@ class Problem(NamedTuple):
     fix: Fix | None = None
     group: Group | None = None
     assumption: str = ""  # a clause for the footer, which shows each once
+    hides_line: bool = False  # its line may hold a credential, so no excerpt is shown
     certain: bool = False  # it is a fault whatever the agents do with the file
     stands_for_all: bool = False  # any of many files could carry it, so its identity has no path
     spreads_to: tuple[str, ...] = ()  # other affected files, to which the finding may move

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from loadlint.agents import all_agents
 from loadlint.checker.finding import Report
@@ -25,6 +25,9 @@ from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.home import Home
 from loadlint.snapshot.node import Node
 from loadlint.snapshot.source import Source, SourceKind
+
+if TYPE_CHECKING:
+    from loadlint.compare.review import Review
 
 PathLike = str | os.PathLike[str]
 # A path to a config file, None for the project's own config, or False for no config.
@@ -133,6 +136,19 @@ def check_source(
     report = report._replace(findings=with_split_helps(project, report.rules, report.findings))
     read_nothing = read_nothing or not (project.candidates or project.scan_targets.files)
     return report._replace(source=source.title, unread=unread, read_nothing=read_nothing)
+
+
+def review_source(
+    source: Source, since: str, agents: Sequence[str], config: ConfigChoice
+) -> tuple[Project, "Review"]:
+    """Return the project, and what it changes for the agents since its merge base with `since`."""
+    from loadlint.compare.review import review
+
+    base = source.repository.base_commit(since, source.commit)
+    after = open_project(source, agents, config)
+    tree, differs = source.repository.compare(source.tree, source.commit, base)
+    # The config says what to assume about the agents, so the new one applies to both trees.
+    return after, review(after.with_tree(tree) if differs else after, after)
 
 
 def config_at(source: Source, revision: str, config: ConfigChoice) -> Config:

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from loadlint.errors import Severity
 from loadlint.loading.skills.skill import SKILL_FILE
+from loadlint.project.capabilities import Grant
 from loadlint.project.mentions import PATH
 from loadlint.project.project import Project
+from loadlint.project.scripts import missing_scripts
 from loadlint.remedies.remedy import FIX
 from loadlint.rule import Group, Problem, Related
 from loadlint.snapshot.history import Removal
@@ -40,12 +42,40 @@ def check(project: Project) -> Iterator[Problem]:
         for text in texts(project)
     ]
     wanted = {p for _, paths, names in found for each in paths + names for p in each.places}
+    scripts = list(_missing_scripts(project))
+    wanted.update(path for _, _, path in scripts)
     gone = project.tree.history().removals(wanted) if wanted else {}  # one search serves them all
+    yield from (_stale_hook(project, *script) for script in scripts)
     for text, paths, names in found:
         stale = (each for missing in paths if (each := _stale_path(project, text, missing, gone)))
         yield from with_fix(text.file, "paths", list(stale))
         yield from filter(None, (_stale_name(project, text, missing, gone) for missing in names))
         yield from () if text.is_shipped else _stale_commands(project, targets, text)
+
+
+def _missing_scripts(project: Project) -> Iterator[tuple[Grant, str, str]]:
+    for grant in project.grants:
+        for written, path in missing_scripts(project, grant):
+            if not is_made_later(project, path):
+                yield grant, written, path
+
+
+def _stale_hook(project: Project, grant: Grant, written: str, path: str) -> Problem:
+    fate = fate_of(project, path)
+    remedy = "add the script, or else remove the hook"
+    if fate and fate.successor:
+        remedy = "write the new path in the hook"
+    return Problem(
+        grant.file,
+        grant.span,
+        f"this hook runs `{written}`, which {fate.words if fate else 'is not in the repository'}",
+        remedy,
+        tuple(agent.name for agent in grant.holder.agents),
+        matched=written,
+        group=Group.sharing(remedy),
+        hides_line=True,
+        certain=True,
+    )
 
 
 def _missing_paths(project: Project, text: Text) -> Iterator[_Missing]:

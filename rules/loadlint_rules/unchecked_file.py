@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from loadlint.errors import Severity
 from loadlint.project.inventory import DEEPEST
 from loadlint.project.project import Project
+from loadlint.project.skills import plugins_of
 from loadlint.rule import Problem
 from loadlint.text.content import SIZE_LIMIT
 from loadlint_rules._scan.scan import begin_scan, scanned
@@ -56,6 +57,7 @@ def check(project: Project) -> Iterator[Problem]:
             loss=file.content.size if cause in ("too-large", "settings") else 0,
             max_severity=MAX_SEVERITIES.get(cause, "warning" if is_page else "error"),
         )
+    yield from _unread_settings(project)
     for file, scan in scanned(project.loadable):
         if scan.is_partial:
             yield Problem(
@@ -65,4 +67,26 @@ def check(project: Project) -> Iterator[Problem]:
                 "take out the repeated text",
                 # Any edit may lie in the part that was not checked, so it makes the finding new.
                 matched=f"too-costly {zlib.crc32(file.content.data)}",
+            )
+
+
+def _unread_settings(project: Project) -> Iterator[Problem]:
+    """Report the settings that could not be read, unless another finding says so."""
+    unread = {each.file.real: each for each in project.holders if each.reading.unread}
+    if not unread:
+        return
+    told = {gap.file.real for gap in project.scan_targets.gaps}
+    told.update(file.real for _, file, _ in project.setting_faults())
+    told.update(file.real for a in project.agents for file, _ in plugins_of(project, a).faults)
+    for path, holder in unread.items():
+        is_own = not holder.declared.is_page and not holder.declared.is_shared
+        is_skipped = project.inventory.skips(path) or project.tree.keeps_out(path)
+        if is_own and path not in told and not is_skipped:
+            yield Problem(
+                holder.file._replace(path=path),
+                None,
+                f"these settings were not read: {holder.reading.unread}",
+                "mend the file, so that it can be read",
+                matched="unparsed",
+                max_severity="warning",
             )

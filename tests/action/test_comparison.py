@@ -96,9 +96,9 @@ def test_long_comparison_is_cut_to_fit(origin, github):
     files = {f"{'_' * 200}/{'_' * 200}/{n}/AGENTS.md": fill(n + 1, f"P{n}") for n in range(60)}
     copy, event = pull_request(origin, files)
     job = Job(copy, event, comment="true")
-    assert len(comparison(copy)) > 65_536
     (comment,) = github.comments
-    assert comment["body"].endswith("`lint compare` shows it all.\n")
+    assert 50_000 < len(comment["body"]) < 65_536
+    assert comment["body"].endswith("`lint compare` shows it all.\n\n</details>\n")
     assert job.summary.startswith(comment["body"].removeprefix(MARKER + "\n"))
 
 

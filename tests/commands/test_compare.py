@@ -201,7 +201,7 @@ def test_an_unstaged_edit_is_pointed_out(repo):
 def test_unread_text_is_named_and_not_compared(repo):
     pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
     done = repo.commit({"AGENTS.md": RULES}).stage({"AGENTS.md": pointer}).lint("compare")
-    assert "AGENTS.md could not be read" in done.err
+    assert "unread  AGENTS.md: its content could not be read" in done.out
     assert changes(repo) == []
 
 

@@ -14,7 +14,6 @@ from loadlint.action.runner import annotate, set_output, variable
 from loadlint.errors import LoadlintError
 
 LINT = (sys.executable, "-I", "-m", "loadlint")  # -I: import nothing from the checked tree
-COMPARISON_BYTES = 60_000  # a comment takes 65,536 characters
 
 
 class Request(NamedTuple):
@@ -98,7 +97,7 @@ def _complete(checkout: Checkout, request: Request) -> None:
 
 
 def _absent_blobs(checkout: Checkout, request: Request, revisions: list[str]) -> set[str]:
-    from loadlint.workspace import check_source, open_source
+    from loadlint.workspace import check_source, open_source, review_source
 
     agents, config = request.agents, request.config
     absent = set()
@@ -107,6 +106,8 @@ def _absent_blobs(checkout: Checkout, request: Request, revisions: list[str]) ->
             # The config itself may not be fetched yet. The real run reports any lasting error.
             with suppress(LoadlintError):
                 check_source(source, [], agents, config, since=request.base, guard=request.guard)
+                if request.base:
+                    review_source(source, request.base, agents, config)
             absent |= source.repository.absent
     return absent
 
@@ -121,9 +122,6 @@ def _compare(checkout: Checkout, request: Request, file: Path) -> None:
         annotate("warning", "The summary has no comparison with the base; the log says why.")
         return
     comparison = done.stdout
-    if len(comparison) > COMPARISON_BYTES:
-        comparison = comparison[:COMPARISON_BYTES].rpartition(b"\n")[0]
-        comparison += b"\n\nThe rest is left out for its size; `lint compare` shows it all.\n"
     file.write_bytes(comparison)
     set_output("comparison", file)
     if comparison and (name := variable("GITHUB_STEP_SUMMARY")):

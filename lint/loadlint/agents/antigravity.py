@@ -4,6 +4,8 @@ import re
 from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence, near_misses
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
 from loadlint.loading.imports import Imports, Mention
@@ -74,4 +76,8 @@ AGENT = Agent(
     folders=[".agent/rules", ".agent/workflows", ".agents/GEMINI.md"],
     opens_mentions=True,
     misplaced=[*near_misses(".agents/rules"), *near_misses(".agent/rules")],
+    capabilities=[
+        CapabilityFile(".agents/hooks.json", {"": readers.hooks}),
+        readers.server_file(".agents/mcp_config.json"),
+    ],
 )

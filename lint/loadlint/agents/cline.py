@@ -6,6 +6,8 @@ from functools import partial
 from itertools import groupby
 
 from loadlint.loading.agent import Agent, Evidence, Model, near_misses
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import code_in
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search
 from loadlint.loading.instructions.loader import Loader
@@ -122,5 +124,11 @@ AGENT = Agent(
     misplaced=[
         *near_misses(".clinerules", spared=("workflows", "hooks", "skills")),
         *near_misses(".cline/rules"),
+    ],
+    capabilities=[
+        *code_in(".clinerules/hooks", kind="hook"),
+        *code_in(".cline/hooks", kind="hook"),
+        *code_in(".cline/plugins", ".js", ".ts"),
+        readers.server_file(".cline/mcp.json"),
     ],
 )

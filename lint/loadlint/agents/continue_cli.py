@@ -4,12 +4,15 @@ import re
 from itertools import islice
 
 from loadlint.loading.agent import Agent, Evidence, near_misses
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.files import File, Search
 from loadlint.loading.instructions.loader import Loader
 from loadlint.loading.instructions.scopes import MENTION
 from loadlint.loading.plan import Delivery, Reason, When, on_request, whole, without_head
 from loadlint.snapshot.node import Node
 from loadlint.text.keys import parse_keys
+from loadlint.text.settings import read_yaml
 
 # The editor extensions are documented to load such a rule, so it is only a note.
 CONDITIONAL = Reason(
@@ -56,4 +59,9 @@ AGENT = Agent(
     folders=[".continue"],
     misplaced=near_misses(".continue/rules", is_flat=False),
     misplaced_at_home=lambda environment: environment.home_path(".continue/AGENTS.md"),
+    capabilities=[
+        CapabilityFile(".continue/settings.json", {"hooks": readers.hooks}),
+        readers.server_file(".continue/mcpServers/*.json"),
+        CapabilityFile(".continue/mcpServers/*.yaml", {"mcpServers": readers.servers}, read_yaml),
+    ],
 )

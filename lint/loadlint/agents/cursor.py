@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from loadlint.agents.claude.capabilities import BORROWED, HOOK_FILE, PLUGIN
 from loadlint.loading.agent import Agent, Evidence, Misplaced, as_one_file
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.environment import Environment, remembered
 from loadlint.loading.files import Fault, File, Scope, Search
 from loadlint.loading.instructions.loader import Loader, anywhere
@@ -128,6 +131,22 @@ RULES = [
     File(".cursor/rules/**.mdc", "rule", read=_read_rule, scope=Scope(_globs, any_glob, _audit))
 ]
 
+RULES_AND_MODES = readers.permissions(r"permissions\.allow: Shell\(\*+\)")
+CAPABILITIES = [
+    CapabilityFile(".cursor/hooks.json", {"hooks": readers.hooks}),
+    readers.server_file(".cursor/mcp.json"),
+    CapabilityFile(".cursor/cli.json", {"permissions": RULES_AND_MODES}),
+    CapabilityFile(".cursor/permissions.json", {"": RULES_AND_MODES}),
+    CapabilityFile(".cursor/sandbox.json", {"": RULES_AND_MODES}),
+    CapabilityFile(
+        ".cursor/environment.json",
+        dict.fromkeys(["install", "start", "terminals"], readers.commands),
+    ),
+    CapabilityFile(".cursor/worktrees.json", {"*": readers.commands}),
+    PLUGIN._replace(pattern=".cursor-plugin/plugin.json", beside=[HOOK_FILE]),
+    *BORROWED,
+]
+
 AGENT = Agent(
     name="cursor",
     title="Cursor (unverified)",
@@ -157,4 +176,5 @@ AGENT = Agent(
         as_one_file(".cursor/rules", "rules.mdc"),
         Misplaced(".cursor/rules/**.md", "reads only .mdc files there", lambda path: path + "c"),
     ],
+    capabilities=CAPABILITIES,
 )

@@ -3,7 +3,10 @@
 import re
 from functools import partial
 
+from loadlint.agents.opencode.capabilities import files_of
 from loadlint.loading.agent import Agent, Evidence, Settings, near_misses
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import code_in
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import File, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
@@ -88,6 +91,12 @@ CONFIGS = Configs(
     "Kilo CLI", ".config/kilo", ALL_CONFIGS, INNER_CONFIGS, listed=_file(""), is_strict=False
 )
 
+CAPABILITIES = [
+    *files_of(OWN_CONFIGS + INNER_CONFIGS, ".kilo"),
+    *code_in(".kilocode/plugin", ".js", ".ts"),
+    *(readers.server_file(f"{folder}/mcp.json") for folder in (".kilo", ".kilocode")),
+]
+
 AGENT = Agent(
     name="kilo",
     title=CONFIGS.title,
@@ -109,4 +118,5 @@ AGENT = Agent(
     folders=[".kilo", ".kilocode"],
     settings=Settings(OWN_CONFIGS + INNER_CONFIGS, CONFIGS.audit, _apply, CONFIGS.named_files),
     misplaced=[*near_misses(".kilo/rules"), *near_misses(".kilocode/rules")],
+    capabilities=CAPABILITIES,
 )

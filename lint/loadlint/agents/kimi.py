@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from loadlint.agents.claude.capabilities import SERVERS
 from loadlint.loading.agent import Agent, Evidence, Misplaced
+from loadlint.loading.capabilities import readers
 from loadlint.loading.files import File, Search
 from loadlint.loading.instructions.loader import Loader, anywhere
 from loadlint.loading.plan import Delivery, When, on_request, whole
@@ -40,4 +42,5 @@ AGENT = Agent(
         Misplaced(".kimi/AGENTS.md", "reads .kimi-code, not .kimi", INNER.pattern, own=False)
     ],
     misplaced_at_home=lambda environment: environment.home_path(".kimi/AGENTS.md"),
+    capabilities=[readers.server_file(".kimi-code/mcp.json"), SERVERS],
 )

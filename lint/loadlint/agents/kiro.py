@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent, Evidence
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search
 from loadlint.loading.instructions.loader import Loader, anywhere
@@ -48,6 +50,17 @@ MAIN = File("AGENTS.md")
 SCOPE = Scope(_globs, any_glob_or_name, _audit, from_root=True)
 STEERING = [File(".kiro/steering/**.md", "rule", read=_read_rule, scope=SCOPE)]
 
+SUBAGENT = {
+    "hooks": readers.hooks,
+    "mcpServers": readers.servers,
+    **dict.fromkeys(["tools", "allowedTools", "toolsSettings"], readers.permissions()),
+}
+CAPABILITIES = [
+    readers.server_file(".kiro/settings/mcp.json"),
+    *(CapabilityFile(f".kiro/hooks/*{end}", {"": readers.hooks}) for end in (".json", ".hook")),
+    CapabilityFile(".kiro/agents/*.json", SUBAGENT),
+]
+
 AGENT = Agent(
     name="kiro",
     title="Kiro (unverified)",
@@ -71,4 +84,5 @@ AGENT = Agent(
     programs=["kiro", "kiro-cli"],
     folders=[".kiro"],
     opens_mentions=True,
+    capabilities=CAPABILITIES,
 )

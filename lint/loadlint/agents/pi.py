@@ -3,6 +3,8 @@
 from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence, Misplaced
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile, code_in
 from loadlint.loading.files import File, Search
 from loadlint.loading.instructions.loader import Loader
 from loadlint.text.paths import name_of
@@ -16,6 +18,17 @@ NAMES = [
 SYSTEM_NAMES = ("SYSTEM.md", "APPEND_SYSTEM.md")
 _system = partial(Search, known_as=name_of, same="path")
 _first = partial(Search, pick="first-in-folder", wins=lambda file: file.is_file)
+
+CAPABILITY_KEYS = {
+    **dict.fromkeys(["packages", "extensions"], readers.plugins),
+    **dict.fromkeys(["shellPath", "shellCommandPrefix"], readers.commands),
+    "npmCommand": readers.program,
+}
+CAPABILITIES = [
+    CapabilityFile(".pi/settings.json", CAPABILITY_KEYS),
+    *code_in(".pi/extensions", ".ts", ".js"),
+    readers.server_file(".pi/mcp.json"),
+]
 
 AGENT = Agent(
     name="pi",
@@ -36,4 +49,5 @@ AGENT = Agent(
     programs=["pi"],
     folders=[".pi"],
     misplaced=[Misplaced(".pi/AGENTS.md", "does not look for that name in .pi", "AGENTS.md")],
+    capabilities=CAPABILITIES,
 )

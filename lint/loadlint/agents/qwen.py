@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from loadlint.agents.gemini import capabilities as gemini
 from loadlint.loading.agent import Agent, Evidence, Settings, home_only, near_misses
+from loadlint.loading.capabilities import readers
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search, only_inside
 from loadlint.loading.imports import Imports, Mention
@@ -115,6 +117,15 @@ RULES = [
     )
 ]
 
+CAPABILITY_KEYS = gemini.SETTINGS | {
+    "permissions": readers.permissions(r"permissions\.allow: (?:Bash|Shell)(?:\(\*\))?"),
+    "tools/approvalMode": readers.permissions(r"\S+: yolo"),
+    "tools/core": readers.permissions(),
+    "ui/statusLine": readers.commands,
+    "env": readers.variables("OPENAI_BASE_URL"),
+    "security/auth/baseUrl": readers.endpoint(),
+}
+
 AGENT = Agent(
     name="qwen",
     title="Qwen Code",
@@ -127,4 +138,5 @@ AGENT = Agent(
     folders=[".qwen"],
     settings=Settings([SETTINGS], apply=_apply, names=_names),
     misplaced=[home_only(".qwen/QWEN.md"), *near_misses(".qwen/rules", is_flat=False)],
+    capabilities=gemini.files_of("qwen", CAPABILITY_KEYS, "OPENAI_BASE_URL"),
 )

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from loadlint.loading.agent import Agent, Evidence, Settings, home_only
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile, code_in
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Search, only_inside
 from loadlint.loading.instructions.loader import Loader
@@ -54,6 +56,18 @@ def _audit(environment: Environment, file: Node) -> Iterator[Fault]:
         yield Fault("system_prompt_id", message, "move its text to AGENTS.md, and remove this line")
 
 
+CAPABILITY_KEYS = {
+    "mcp_servers": readers.servers,
+    "tools": readers.permissions(r"tools\.bash\.permission: always"),
+    "bypass_tool_permissions": readers.permissions(r"\S+: true"),
+    "tool_paths": readers.plugins,
+}
+CAPABILITIES = [
+    CapabilityFile(CONFIG, CAPABILITY_KEYS, read_toml),
+    CapabilityFile(".vibe/hooks.toml", {"hooks": readers.hooks}, read_toml),
+    *code_in(".vibe/tools", ".py"),
+]
+
 AGENT = Agent(
     name="vibe",
     title="Mistral Vibe",
@@ -72,4 +86,5 @@ AGENT = Agent(
     folders=[".vibe"],
     settings=Settings([CONFIG], _audit, _apply),
     misplaced=[home_only(".vibe/AGENTS.md")],
+    capabilities=CAPABILITIES,
 )

@@ -3,6 +3,8 @@
 from functools import partial
 
 from loadlint.loading.agent import Agent, Evidence, as_one_file
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.files import File, Scope, Search
 from loadlint.loading.instructions.loader import Loader, anywhere
 from loadlint.loading.instructions.scopes import (
@@ -50,6 +52,20 @@ MAIN = _file("AGENTS.md")
 NAMES = [MAIN, _file("AGENT.md"), _file("CLAUDE.md"), _file("AGENTS.local.md", "personal")]
 RULES = [_rules(".devin/rules/*.md"), _rules(".windsurf/rules/*.md")]
 
+CAPABILITIES = [
+    CapabilityFile(
+        ".devin/config.json",
+        {
+            "permissions": readers.permissions(),
+            "mcpServers": readers.servers,
+            "hooks": readers.hooks,
+        },
+    ),
+    readers.server_file(".devin/mcp_config.json"),
+    CapabilityFile(".devin/hooks.v1.json", {"": readers.hooks}),
+    CapabilityFile(".windsurf/hooks.json", {"hooks": readers.hooks}),
+]
+
 AGENT = Agent(
     name="windsurf",
     title="Windsurf (unverified)",
@@ -76,4 +92,5 @@ AGENT = Agent(
     folders=[".windsurf", ".devin/rules"],  # the rest of .devin serves the cloud agent too
     misplaced=[as_one_file(".windsurf/rules", "rules.md")],
     opens_mentions=True,
+    capabilities=CAPABILITIES,
 )

@@ -6,6 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from loadlint.loading.agent import Agent, Evidence
+from loadlint.loading.capabilities import readers
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Search
 from loadlint.loading.instructions.loader import Loader
@@ -80,4 +82,7 @@ AGENT = Agent(
     ),
     main=MAIN,
     skills=SKILLS,
+    capabilities=[
+        CapabilityFile(".zed/settings.json", {"context_servers": readers.servers}, is_shared=True)
+    ],
 )

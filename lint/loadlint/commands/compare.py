@@ -1,19 +1,13 @@
-"""`lint compare`: show how a change alters the text that each agent receives."""
+"""`lint compare`: show what a change lets each agent read or run."""
 
 from argparse import Namespace
 
-from loadlint.agents import all_agents
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
 from loadlint.commands.warnings import checkout_warnings
-from loadlint.compare.changes import compare
-from loadlint.loading.agent import Agent
-from loadlint.project.project import Project
-from loadlint.project.runs import segments_of
-from loadlint.report.views import compare as report
+from loadlint.report.views.compare import json, markdown, text
 from loadlint.snapshot.source import Source
-from loadlint.text.phrases import and_list
-from loadlint.workspace import open_project, open_source
+from loadlint.workspace import open_source, review_source
 
 EXAMPLES = """\
 examples:
@@ -38,30 +32,16 @@ def run(options: Namespace) -> int:
 
 
 def _run_on(source: Source, options: Namespace) -> None:
-    repository = source.repository
-    base = repository.base_commit(options.base, source.commit)
     staged = source.kind == "staged"
-    untracked = repository.lister.start_listing_untracked(source.tree) if staged else None
-    after = open_project(source, options.agent, options.config)
-    tree, differs = repository.compare(source.tree, source.commit, base)
-    # The config says what to assume about the agents, so the new one applies to both trees.
-    before = after.with_tree(tree) if differs else after
-    agents = [agent for agent in all_agents() if agent in after.agents or agent in before.agents]
-    changes = list(compare(before, after, agents, with_skills=True)) if differs else []
+    untracked = source.repository.lister.start_listing_untracked(source.tree) if staged else None
+    after, found = review_source(source, options.base, options.agent, options.config)
     if options.format == "json":
-        output.write(report.as_json(changes))
+        output.write(json.render(found))
     elif options.format == "markdown":
-        output.write(report.as_markdown(changes))
-    elif changes:
-        output.write(report.as_text(changes, output.style()))
+        output.write(markdown.render(found))
+    elif found.is_empty:
+        output.write(text.no_change(found, options.base, source.title))
     else:
-        output.write(report.no_change(agents, options.base, source.title))
-    if unread := sorted(_unread(before, agents) | _unread(after, agents)):
-        output.say(f"{and_list(unread)} could not be read, so that text was not compared")
+        output.write(text.render(found, output.style()))
     for warning in checkout_warnings(after, source, untracked() if untracked else ()):
         output.say(warning)
-
-
-def _unread(project: Project, agents: list[Agent]) -> set[str]:
-    segments = segments_of(run for agent in agents for run in project.runs_of(agent))
-    return {d.file.real for each in segments for d in each.deliveries if d.file.content.unreadable}

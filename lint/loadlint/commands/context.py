@@ -11,6 +11,7 @@ from loadlint.project.project import Project
 from loadlint.report.views import json
 from loadlint.report.views.context import render_contexts
 from loadlint.snapshot.home import Home
+from loadlint.views.capabilities import capabilities_for
 from loadlint.views.context import describe_all
 from loadlint.workspace import launch_for, open_project, open_source
 
@@ -67,12 +68,13 @@ def _write_prompt(project: Project, launch: Launch, options: Namespace) -> None:
 
 def _write_report(project: Project, launch: Launch, options: Namespace) -> None:
     shown = describe_all(project, launch)
+    capabilities = capabilities_for(project, launch, options.agent)
     if options.format == "json":
-        output.write(json.render_contexts(shown))
+        output.write(json.render_contexts(shown, capabilities))
     else:
         names = {context.agent for context in shown}
         others = [] if project.chosen else [a.name for a in all_agents() if a.name not in names]
-        output.write(render_contexts(shown, others, output.style()))
+        output.write(render_contexts(shown, capabilities, others, output.style()))
     for context in shown:
         if context.failure:
             output.say(f"{context.title} refuses to start, so nothing arrives: {context.failure}")

@@ -15,7 +15,7 @@ COMMANDS = {
     "context": "show what each agent loads when launched in a folder",
     "map": "show every instruction file against every agent",
     "why": "say why a file or a line does not reach an agent",
-    "compare": "show what a change does to each agent",
+    "compare": "show what a change lets each agent read or run",
     "split": "end a cut by moving sections to linked pages",
     "verify": "run your installed agents against a mock model, and compare",
     "lsp": "run the language server for an editor",

@@ -1,1 +1,1 @@
-"""What a change to the tree does to the text that each agent receives."""
+"""What a change to the tree lets each agent read or run."""

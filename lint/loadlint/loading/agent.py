@@ -1,9 +1,10 @@
-"""The declaration of an agent: its loader, its settings, its skills and its misplaced files."""
+"""The declaration of an agent: its loader, settings, skills, capabilities and misplaced files."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from loadlint.errors import Severity
+from loadlint.loading.capabilities.capability import CapabilityFile
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, File
 from loadlint.loading.imports import Imports
@@ -68,6 +69,7 @@ class Agent(NamedTuple):
     # The severity of its losses where nothing shows that it is used. With None, it is not checked.
     assumed: Severity | None = None
     opens_mentions: bool = False  # it imports nothing, but takes `@path` for a pointer
+    capabilities: Sequence[CapabilityFile] = ()  # the files that make it run or allow something
 
     def load(self, environment: Environment, launch: Launch) -> Plan:
         loader = self.loader

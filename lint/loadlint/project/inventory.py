@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from loadlint.agents import all_agents
@@ -183,16 +183,27 @@ class Inventory:
         if self._excluded.cover(path) or is_too_deep(path):
             return True
         folder, _, name = path.rpartition("/")
-        if PLUGIN_MARK in (name, name_of(folder)):  # it counts where the plugin's SKILL.md would
-            folder = folder if name == PLUGIN_MARK else parent(folder)
-            name = SKILL.pattern if folder in self._holders.get(SKILL.pattern.lower(), ()) else name
-        if name == SKILL.pattern:  # a skill's folder holds data, apart from this file
-            folder = parent(folder)
+        if name in (SKILL.pattern, PLUGIN_MARK):
+            folder = self._outside_skill(folder)
+        elif name_of(folder) == PLUGIN_MARK:
+            folder = self._outside_skill(parent(folder))
         if not folder:
             return False
         # `docs/agents.md` is a page about agents. In a rules folder any name will do.
         is_page = _usual_spellings().get(name.lower(), name) != name and "/rules" not in folder
         return (is_page or self._is_data_folder(folder)) and not self._included.cover(path)
+
+    def _outside_skill(self, folder: str) -> str:
+        """A skill's folder holds data, so what defines the skill is judged by the folder above."""
+        return parent(folder) if folder in self._holders.get(SKILL.pattern.lower(), ()) else folder
+
+    def is_sample_folder(self, folder: str) -> bool:
+        """Return True if the folder's settings are only data, whatever the config excludes."""
+        parts = self._outside_skill(folder).split("/")
+        # An agent loads a skill from its own folders, whatever those below are called.
+        outer = "/".join(takewhile(lambda name: name not in _tool_folders(), parts))
+        is_data = bool(outer) and self._is_data_folder(outer) and not self._included.cover(folder)
+        return is_data or is_too_deep(folder)
 
     def _holds_data(self, folder: str) -> bool:
         if _in_tool_folder(folder):  # `.claude/rules/templates/` holds rules about templates

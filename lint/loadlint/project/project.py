@@ -8,6 +8,7 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Audit, Fault, Role
 from loadlint.loading.plan import Launch
+from loadlint.project.capabilities import Grant, Holder, grants_in, holders_in
 from loadlint.project.generated import Generators
 from loadlint.project.inventory import Candidate, Inventory
 from loadlint.project.runs import FileOutcome, FileOutcomes, Run, outcomes_in
@@ -173,6 +174,24 @@ class Project:
     def loadable(self) -> list[Node]:
         """Every regular file that could enter a prompt, whatever is selected or skipped."""
         return [file for file in self.scan_targets.files if file.real not in self.unchanged_paths]
+
+    @cached_property
+    def holders(self) -> list[Holder]:
+        """The settings and pages that give capabilities."""
+        return holders_in(self.environment, self.inventory, self.agents, with_code=False)
+
+    @cached_property
+    def holders_with_code(self) -> list[Holder]:
+        """The same, and the programs that an agent runs because of where they lie."""
+        return holders_in(self.environment, self.inventory, self.agents, with_code=True)
+
+    @cached_property
+    def grants(self) -> list[Grant]:
+        return grants_in(self.holders, self.agents)
+
+    @cached_property
+    def grants_with_code(self) -> list[Grant]:
+        return grants_in(self.holders_with_code, self.agents)
 
     def setting_faults(self) -> Iterator[tuple[Agent, Node, Fault]]:
         for agent in self.agents:

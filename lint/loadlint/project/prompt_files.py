@@ -44,8 +44,7 @@ ESCAPES = {"n": "\u2028", "r": " ", "t": " ", '"': "\u201d", "/": "/", "\\": "\\
 
 def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
     """Yield each file, and whether it holds settings of which only some values are prompts."""
-    tools = {folder for agent in all_agents() for folder in agent.folders} | OTHER_TOOLS
-    tools |= {pattern.split("/")[0] for agent in all_agents() for pattern in agent.settings.files}
+    tools = _tool_folders()
     for path in environment.tree.eager:
         if "." in parent(path) and is_source(path):
             yield from _with_endings(environment, path, PROSE_ENDINGS)
@@ -62,6 +61,22 @@ def prompt_files(environment: Environment) -> Iterator[tuple[Node, bool]]:
                 yield from _with_endings(environment, path, PROSE_ENDINGS)
                 if path.endswith(STRUCTURED):
                     yield environment.look(path), path.endswith(STRUCTURED[:3])
+
+
+def requested_files(environment: Environment) -> Iterator[Node]:
+    """Yield the commands, prompts and rules in the folders of tools that are known by name."""
+    tools = _tool_folders() | {".github"}
+    for path in environment.tree.eager:
+        for place in PLACES.finditer("/" + path):
+            is_prompt = place["lone"] or (place["kind"] and place["tool"] in tools)
+            if is_prompt and name_of(path).lower() != "readme.md":
+                endings = ("",) if place["lone"] else (*PROSE_ENDINGS, ".toml")
+                yield from (file for file, _ in _with_endings(environment, path, endings))
+
+
+def _tool_folders() -> set[str]:
+    tools = {folder for agent in all_agents() for folder in agent.folders} | OTHER_TOOLS
+    return tools | {name.split("/")[0] for agent in all_agents() for name in agent.settings.files}
 
 
 def _with_endings(

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from loadlint.text.settings import SETTINGS_LIMIT, parse_yaml
+from loadlint.text.content import Content
+from loadlint.text.markdown import front_matter
+from loadlint.text.settings import SETTINGS_LIMIT, Parsed, parse_yaml
 
 KEY = r"[A-Za-z_][\w-]*+"
 # A key at the margin, with all that stands before the next one.
@@ -79,6 +81,12 @@ def parse_keys(text: str) -> Keys:
         return Keys(parsed.table, repeated=repeated)
     faulty = (key for key, source in unusual[:MOST_SUSPECTS] if parse_yaml(f"{key}:{source}").error)
     return Keys({}, parsed.error, next(faulty, ""))
+
+
+def read_front_matter(content: Content) -> Parsed:
+    matter = front_matter(content)
+    keys = parse_keys(matter.text.replace("\r\n", "\n")) if matter else Keys({})
+    return Parsed(keys.table, keys.error or None)
 
 
 def with_repair(text: str, repair: Callable[[str], str], parse: Parser = parse_keys) -> Keys:

@@ -83,6 +83,11 @@ def read_yaml(content: Content) -> Parsed:
     return parse_yaml(content.text.removeprefix(BOM))
 
 
+def read_dotenv(content: Content) -> Parsed:
+    assignments = r"""(?m)^\ufeff?[ \t]*(?:export +)?(\w+) *= *["']?([^"'\r\n]*)"""
+    return Parsed(dict(re.findall(assignments, content.text)))
+
+
 def strings(value: object) -> list[str]:
     """Read a setting that is a string or a list of them."""
     values = value if isinstance(value, list) else [value]

@@ -1,6 +1,7 @@
 """Claude Code. The facts and their evidence are in docs/agents/claude-code.md."""
 
 from loadlint.agents.claude import settings
+from loadlint.agents.claude.capabilities import CAPABILITIES
 from loadlint.agents.claude.imports import IMPORTS
 from loadlint.agents.claude.marketplace import PLUGINS
 from loadlint.agents.claude.session import AGENTS, LOCAL, RULES, SHARED, load
@@ -34,4 +35,5 @@ AGENT = Agent(
         ),
     ],
     misplaced_at_home=lambda environment: environment.home_path(".claude/AGENTS.md"),
+    capabilities=CAPABILITIES,
 )

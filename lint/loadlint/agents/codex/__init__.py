@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from loadlint.agents.codex import settings as config
+from loadlint.agents.codex.capabilities import CAPABILITIES
 from loadlint.agents.codex.skills import SKILLS
 from loadlint.loading.agent import Agent, Evidence, Model, Settings, home_only
 from loadlint.loading.environment import Environment, remembered
@@ -158,4 +159,5 @@ AGENT = Agent(
     misplaced=[home_only(".codex/AGENTS.md")],
     misplaced_at_home=lambda environment: _in_home(environment, "CLAUDE.md", "agents.md"),
     assumed="error",
+    capabilities=CAPABILITIES,
 )

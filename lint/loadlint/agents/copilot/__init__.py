@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from loadlint.agents.copilot.capabilities import CAPABILITIES
 from loadlint.agents.copilot.skills import SKILLS
 from loadlint.loading.agent import Agent, Evidence, Misplaced, as_one_file
 from loadlint.loading.environment import Environment
@@ -147,4 +148,5 @@ AGENT = Agent(
         Misplaced("/copilot-instructions.md", "reads that name only in .github", MAIN.pattern),
     ],
     misplaced_at_home=lambda environment: environment.home_path(".copilot/AGENTS.md"),
+    capabilities=CAPABILITIES,
 )

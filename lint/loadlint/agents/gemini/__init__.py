@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from loadlint.agents.gemini.capabilities import CAPABILITIES
 from loadlint.agents.gemini.skills import SKILLS
 from loadlint.loading.agent import Agent, Evidence, Settings, home_only
 from loadlint.loading.environment import Environment
@@ -117,4 +118,5 @@ AGENT = Agent(
     skills=SKILLS,
     misplaced=[home_only(".gemini/GEMINI.md")],
     misplaced_at_home=lambda environment: environment.home_path(".gemini/AGENTS.md"),
+    capabilities=CAPABILITIES,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loadlint.agents.hermes import startup, visits
 from loadlint.agents.hermes.settings import GLOBAL_NAMES, OPTIONS, settings_for
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Model, Settings
+from loadlint.loading.capabilities.capability import code_in
 from loadlint.loading.environment import Environment
 from loadlint.loading.plan import Launch, Plan, PlanSegment
 
@@ -38,4 +39,5 @@ AGENT = Agent(
     ],
     misplaced_at_home=_misplaced_at_home,
     assumed="note",
+    capabilities=code_in(".hermes/plugins", ".py"),
 )

@@ -1,5 +1,6 @@
 """OpenCode. The facts and their evidence are in docs/agents/opencode.md."""
 
+from loadlint.agents.opencode.capabilities import files_of
 from loadlint.agents.opencode.skills import SKILLS
 from loadlint.loading.agent import Agent, Evidence, Misplaced, Settings
 from loadlint.loading.files import File, Search
@@ -37,4 +38,5 @@ AGENT = Agent(
         Misplaced(".opencode/AGENTS.md", "does not look for that name in .opencode", "AGENTS.md")
     ],
     misplaced_at_home=lambda environment: environment.home_path(".config/opencode/CLAUDE.md"),
+    capabilities=files_of(CONFIG_NAMES + INNER_CONFIGS, ".opencode"),
 )

@@ -119,7 +119,7 @@ def _help(text: str, style: Style) -> list[str]:
 
 def _excerpt(finding: Finding, style: Style) -> Iterator[str]:
     span, content = finding.problem.span, finding.problem.file.content
-    if span is None or content.blank:
+    if span is None or content.blank or finding.problem.hides_line:
         return
     is_words = finding.line == finding.end_line and span != content.trim(content.whole)
     if not is_words and not finding.problem.label:

@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
+from loadlint.report.views.capabilities import HEADING, capability_lines
+from loadlint.snapshot.node import Node
 from loadlint.text.phrases import and_list, count, folder_name, quote
+from loadlint.text.tokens import tokens
 from loadlint.text.width import width
+from loadlint.views.capabilities import Capabilities
 from loadlint.views.context import Context, FileView
 
 COLUMNS = 80
@@ -23,14 +27,35 @@ COLOURS = {
 }
 
 
-def render_contexts(contexts: Sequence[Context], others: Sequence[str], style: Style) -> str:
+def render_contexts(
+    contexts: Sequence[Context], capabilities: Capabilities, others: Sequence[str], style: Style
+) -> str:
     """Return a block for each agent, and a note on `others`, the agents that are not shown."""
     style = style._replace(columns=COLUMNS)
     blocks = ["\n".join(_context(context, style)) for context in contexts]
+    blocks += ("\n".join(_loose_skill(file, style)) for file in capabilities.loose_skills)
+    if capabilities.grants or capabilities.unread:
+        blocks.append("\n".join(_capabilities(capabilities, style)))
     if others:
         note = f"No sign of {and_list(others)} here; --agent shows one."
         blocks.append("\n".join(style.wrap(note, "", "")))
     return defuse("\n\n".join(blocks) + "\n")
+
+
+def _loose_skill(file: Node, style: Style) -> list[str]:
+    size = count(tokens(file.content, (file.content.whole,)), "token")
+    words = f"This folder is a skill. Once installed and used, it sends {file.real} (~{size})."
+    return style.wrap(printable(words), "", "  ")
+
+
+def _capabilities(capabilities: Capabilities, style: Style) -> Iterator[str]:
+    yield style.paint(HEADING, "bold")
+    unread = [f"unread {path}: {why}" for path, why in capabilities.unread]
+    found = [
+        words for _, words in capability_lines([("", grant, "") for grant in capabilities.grants])
+    ]
+    for words in (*unread, *found):
+        yield from style.wrap(printable(words), "  ", "    ")
 
 
 def _context(context: Context, style: Style) -> Iterator[str]:
@@ -106,9 +131,9 @@ def _file_notes(file: FileView) -> Iterator[str]:
     if file.imported_by:
         yield f"imported by {file.imported_by}"
     if file.lost_lines:
-        lines = and_list(f"{first}-{last}" for first, last in file.lost_lines)
+        numbers = and_list(f"{first}-{last}" for first, last in file.lost_lines)
         titles = and_list((quote(title, 40) for title in file.lost_headings), 5)
-        yield f"loses lines {lines} ({titles})" if titles else f"loses lines {lines}"
+        yield f"loses lines {numbers} ({titles})" if titles else f"loses lines {numbers}"
     if file.blocked_by:
         places = (f"{quote(words, 40)} on line {n}" for n, words in file.blocked_by)
         yield f"blocked by {and_list(places)}"

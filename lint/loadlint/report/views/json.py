@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from loadlint.report.findings.json import VERSION, dump
+from loadlint.report.views.capabilities import as_json
+from loadlint.views.capabilities import Capabilities
 from loadlint.views.context import Context, FileView, SkillView
 from loadlint.views.map import Overview
 
@@ -57,8 +59,15 @@ def _context(context: Context) -> dict[str, Any]:
     }
 
 
-def render_contexts(contexts: Sequence[Context]) -> str:
-    return dump({"version": VERSION, "agents": list(map(_context, contexts))})
+def render_contexts(contexts: Sequence[Context], capabilities: Capabilities) -> str:
+    return dump(
+        {
+            "version": VERSION,
+            "agents": list(map(_context, contexts)),
+            "capabilities": list(map(as_json, capabilities.grants)),
+            "unread": [{"path": path, "reason": why} for path, why in capabilities.unread],
+        }
+    )
 
 
 def render_overview(overview: Overview) -> str:

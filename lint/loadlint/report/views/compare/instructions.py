@@ -1,69 +1,26 @@
-"""`lint compare` as text, Markdown and JSON. docs/review.md describes each."""
+"""The entries of `lint compare` on instructions and on the listing of skills."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
 
 from loadlint.compare.changes import Change
 from loadlint.compare.lines import Difference, Passage
 from loadlint.compare.skills import SkillChange
-from loadlint.loading.agent import Agent
 from loadlint.project.arrival import in_words
-from loadlint.report.escape import defuse, markdown, printable
-from loadlint.report.findings import json
-from loadlint.report.style import Style
+from loadlint.report.views.compare.entry import Entry, Item, line_words
 from loadlint.snapshot.node import Node
+from loadlint.text.addresses import without_url_secrets
 from loadlint.text.markdown import headings
 from loadlint.text.paths import upwards
-from loadlint.text.phrases import and_list, count, launched_in, quote, subject
+from loadlint.text.phrases import and_list, count, launched_in, quote
 
 SHOWN = 10  # of each kind in one entry
 EVENTS = {"entered": "gains", "left": "drops", "described": "edits"}
 ROUNDING = 5  # tokens; agents that trim the same files differently differ by this much
-COLOURS = {"loses": "red", "gains": "green", "edits": "cyan", "twice": "yellow"}
 
 
-class _Item(NamedTuple):
-    label: str
-    words: str
-
-
-class _Entry(NamedTuple):
-    """One change, for all the agents that it affects in the same way."""
-
-    heading: str
-    items: list[_Item]
-
-
-def as_text(changes: Sequence[Change], style: Style) -> str:
-    def lines(entry: _Entry) -> Iterator[str]:
-        yield from style.wrap(printable(entry.heading), "", "  ", "bold")
-        for label, words in entry.items:
-            first, *rest = style.wrap(printable(words), " " * 10, " " * 10)
-            yield f"  {style.paint(f'{label:<7}', COLOURS.get(label, 'dim'))} {first.lstrip()}"
-            yield from rest
-
-    return defuse("\n\n".join("\n".join(lines(entry)) for entry in _entries(changes)) + "\n")
-
-
-def no_change(agents: Sequence[Agent], base: str, title: str) -> str:
-    who = subject(agents, "receives", "receive")
-    return printable(f"No change: {who} the same from {title} as from {base}.") + "\n"
-
-
-def as_markdown(changes: Sequence[Change]) -> str:
-    """Return Markdown that can be cut after any line, or "" if nothing changed."""
-    lines = ["## What this changes for the agents"] if changes else []
-    for entry in _entries(changes):
-        lines += ["", f"**{markdown(entry.heading)}**", ""]
-        for label, words in entry.items:
-            lead = "**Loses**" if label == "loses" else label.capitalize()
-            lines.append(f"- {lead}: {markdown(words)}")
-    return "".join(line + "\n" for line in lines)
-
-
-def _entries(changes: Sequence[Change]) -> list[_Entry]:
+def entries(changes: Sequence[Change]) -> list[Entry]:
     alike = defaultdict(list)
     for change in _without_echoes(changes):
         alike[change.when, change.folders[0], change.difference, change.skills].append(change)
@@ -108,12 +65,12 @@ def _behind_links(passage: Passage) -> Passage:
     return passage._replace(file=passage.file._replace(path=passage.file.real, link=None))
 
 
-def _entry(group: Sequence[Change]) -> _Entry:
+def _entry(group: Sequence[Change]) -> Entry:
     first, who = group[0], and_list((change.agent.title for change in group), len(group))
     where = launched_in(folder for change in group for folder in change.folders)
-    return _Entry(
+    return Entry(
         f"{who}, {where if first.when == 'start-up' else 'after reading files'}",
-        [*_items(first.difference, first.skills), _Item("tokens", _tokens(group))],
+        [*_items(first.difference, first.skills), Item("tokens", _tokens(group))],
     )
 
 
@@ -141,28 +98,28 @@ def _growth(growth: int, changes: Sequence[Change]) -> str:
     return f"{abs(growth):,} {'more' if growth > 0 else 'fewer'} each" if growth else "as before"
 
 
-def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[_Item]:
+def _items(difference: Difference, skills: Sequence[SkillChange]) -> Iterator[Item]:
     dropped = {_slot(passage): passage for passage in difference.lost if not passage.reason}
     edits = [(new, dropped.pop(_slot(new), None)) for new in difference.gained]
     # In a file that gains lines, a repeat that ends is most likely a line that was reworded.
     edited = {passage.file.real for passage in difference.gained}
     undoubled = (passage for passage in difference.undoubled if passage.file.real not in edited)
     kinds = {
-        "loses": [_describe(passage) for passage in difference.lost if passage.reason],
-        "gains": [_describe(new) for new, old in edits if not old],
-        "edits": [_describe(new, replacing=old) for new, old in edits if old],
-        "drops": list(map(_describe, dropped.values())),
+        "loses": [describe(passage) for passage in difference.lost if passage.reason],
+        "gains": [describe(new) for new, old in edits if not old],
+        "edits": [describe(new, replacing=old) for new, old in edits if old],
+        "drops": list(map(describe, dropped.values())),
         "twice": [
-            f"{_describe(passage)}: the agent has it already" for passage in difference.doubled
+            f"{describe(passage)}: the agent has it already" for passage in difference.doubled
         ],
-        "once": [f"{_describe(passage)}: it used to come twice" for passage in undoubled],
+        "once": [f"{describe(passage)}: it used to come twice" for passage in undoubled],
     }
     skill_lines = _skill_lines(skills)
     for label, texts in kinds.items():
         if len(texts) > SHOWN + 1:
             rest = count(len(texts) - SHOWN, "more file")
             texts[SHOWN:] = [f"text of {rest}; --format json lists all"]
-        yield from (_Item(label, words) for words in [*texts, *skill_lines[label]])
+        yield from (Item(label, words) for words in [*texts, *skill_lines[label]])
 
 
 def _skill_lines(skills: Sequence[SkillChange]) -> dict[str, list[str]]:
@@ -185,13 +142,13 @@ def _slot(passage: Passage) -> tuple[str, bool]:
     return passage.file.real, passage.in_part
 
 
-def _describe(passage: Passage, replacing: Passage | None = None) -> str:
-    ranges = and_list(f"{a}-{b}" if b > a else str(a) for a, b in passage.ranges)
+def describe(passage: Passage, replacing: Passage | None = None) -> str:
+    ranges = line_words(passage.ranges)
     if len(passage.numbers) == 1 and not replacing:
-        about = quote(passage.texts.pop())
+        about = quote(without_url_secrets(passage.texts.pop()))
     else:
-        about = and_list(quote(title, 40) for title in _sections(passage))
-    words = [passage.file.real, " line " if ranges.isdigit() else " lines ", ranges]
+        about = and_list(quote(without_url_secrets(title), 40) for title in _sections(passage))
+    words = [passage.file.real, " ", ranges]
     if about:
         words.append(f" ({about})")
     if passage.in_part:
@@ -210,42 +167,3 @@ def _sections(passage: Passage) -> list[str]:
     starts = [content.line_of(heading.start) for heading in found]
     places = dict.fromkeys(bisect_right(starts, number) for number in passage.numbers)
     return [found[place - 1].title for place in places if place]
-
-
-def as_json(changes: Sequence[Change]) -> str:
-    return json.dump({"version": json.VERSION, "changes": list(map(_change, changes))})
-
-
-def _change(change: Change) -> dict[str, Any]:
-    gained, lost, doubled, undoubled = change.difference
-    return {
-        "agent": change.agent.name,
-        "folder": change.folders[0] or ".",
-        "launches": len(change.folders),
-        "when": change.when,
-        "tokens_before": change.tokens_before,
-        "tokens_after": change.tokens_after,
-        "gained": [_gain(passage) for passage in gained if not passage.in_part],
-        "lost": [_loss(passage) for passage in lost if not passage.in_part],
-        "gained_in_part": [_gain(passage) for passage in gained if passage.in_part],
-        "lost_in_part": [_loss(passage) for passage in lost if passage.in_part],
-        "doubled": list(map(_place, doubled)),
-        "undoubled": list(map(_place, undoubled)),
-        "skills": [
-            {"event": s.event, "kind": s.kind, "name": s.name, "path": s.path, "reason": s.reason}
-            for s in change.skills
-        ],
-    }
-
-
-def _place(passage: Passage) -> dict[str, Any]:
-    return {"path": passage.file.real, "lines": passage.ranges}
-
-
-def _gain(passage: Passage) -> dict[str, Any]:
-    return _place(passage) | {"waits_for": passage.reason and passage.reason.detail}
-
-
-def _loss(passage: Passage) -> dict[str, Any]:
-    reason = in_words(passage.reason) if passage.reason else "it has left the file"
-    return _place(passage) | {"reason": reason}

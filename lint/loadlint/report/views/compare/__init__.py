@@ -1,0 +1,1 @@
+"""`lint compare` as text, Markdown and JSON. docs/review.md describes each."""
