@@ -282,3 +282,14 @@ def test_every_place_with_bait_is_declared(repo, agent):
     listed = json.loads(repo.stage(files).lint("context", "--format", "json").out)["capabilities"]
     missed = baited - {each["path"] for each in listed}
     assert [path for path in missed if not re.fullmatch(ONLY_TRIED, path)] == []
+
+
+def test_a_renamed_folder_takes_one_line_and_hides_no_edit(repo):
+    files = {"SKILL.md": HEAD + "---\nGo.\n", "a.md": "A.\n", "a.sh": "true\n", "b.sh": "true\n"}
+    before = {f"skills/old/{name}": text for name, text in files.items()}
+    after = {f"skills/new/{name}": text for name, text in (files | {"b.sh": "false\n"}).items()}
+    review(repo, before, dict.fromkeys(before) | after)
+    shown = repo.lint("compare").out
+    assert "moves   2 files, unchanged, from skills/old to skills/new" in shown
+    assert "adds    script skills/new/b.sh" in shown
+    assert "script skills/new/a.sh" not in shown

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from loadlint.compare.lines import Passage
+from loadlint.losses.copies import are_alike
 from loadlint.snapshot.node import Node
 from loadlint.text.addresses import URL, host_of
 from loadlint.text.content import Content, is_binary, once
 
+MOST_PAIRS = 2500  # of files, in the search for one that was renamed and edited
 MOST_ALIGNED = 2000  # differing lines; aligning them takes time that grows with the square
 # Without a scheme, only the likes of `get.example.com/x` and `www.example.com` count as hosts.
 BARE_HOST = (
@@ -26,6 +28,7 @@ class PageChange(NamedTuple):
     lines: list[tuple[int, int]]  # for lines that were only taken out, the place where they stood
     added: int = 0
     removed: int = 0
+    twin: str = ""  # if the file was renamed: its other path. The counts are then those of the edit
 
 
 class Host(NamedTuple):
@@ -35,7 +38,39 @@ class Host(NamedTuple):
     agents: tuple[str, ...] = ()  # those whose models read the file
 
 
-def page_changes(before: Mapping[str, Node], after: Mapping[str, Node]) -> Iterator[PageChange]:
+def page_changes(before: Mapping[str, Node], after: Mapping[str, Node]) -> list[PageChange]:
+    found = {each.file.real: each for each in _by_path(before, after)}
+    gone, come = (
+        [each.file for each in found.values() if each.event == event]
+        for event in ("removed", "added")
+    )
+    for old, new in _renames(gone, come):
+        edit = next(_edit(old.content, new), None) if old.content.data != new.content.data else None
+        added, removed = (edit.added, edit.removed) if edit else (0, 0)
+        found[old.real] = found[old.real]._replace(twin=new.real)
+        found[new.real] = found[new.real]._replace(twin=old.real, added=added, removed=removed)
+    return list(found.values())
+
+
+def _renames(gone: list[Node], come: list[Node]) -> Iterator[tuple[Node, Node]]:
+    """Pair files with the same bytes, and then, if few are left, those that share most lines."""
+    waiting: dict[bytes, list[Node]] = {}
+    for old in reversed(gone):
+        waiting.setdefault(old.content.data, []).append(old)
+    unpaired = []
+    for new in come:
+        if same := waiting.get(new.content.data):
+            yield same.pop(), new
+        else:
+            unpaired.append(new)
+    left = [old for olds in waiting.values() for old in olds]
+    for new in unpaired if len(left) * len(unpaired) <= MOST_PAIRS else ():
+        if alike := next((old for old in left if are_alike(old.content, new.content)), None):
+            left.remove(alike)
+            yield alike, new
+
+
+def _by_path(before: Mapping[str, Node], after: Mapping[str, Node]) -> Iterator[PageChange]:
     for path in sorted({*before, *after}):
         old, new = before.get(path), after.get(path)
         if old and new:
@@ -110,6 +145,7 @@ def _hosts(content: Content) -> dict[str, int]:
     if "/" in content.text or "www." in content.text:
         for each in re.finditer(f"{URL}|{BARE_HOST}", content.text):
             name = host_of(each[0] if each[1] is None else f"https://{each[1]}")
-            if name and not re.fullmatch(NOT_OUTSIDE, name):
+            is_greeting = content.text.startswith("claude.ai/code)", each.start())
+            if name and not is_greeting and not re.fullmatch(NOT_OUTSIDE, name):
                 found.setdefault(name.removeprefix("www."), each.start())
     return found

@@ -81,7 +81,7 @@ def review(before: Project, after: Project) -> Review:
         settings,
         changes,
         moves(old_texts, new_texts, gained),
-        list(page_changes(old_pages, new_pages)),
+        page_changes(old_pages, new_pages),
         sorted(each for each in unread.items() if _differs(before, after, each[0])),
     )
 

@@ -10,6 +10,7 @@ from loadlint.loading.capabilities.capability import (
     Setting,
     code_in,
 )
+from loadlint.text.addresses import host_of
 from loadlint.text.keys import read_front_matter
 
 RULES = readers.permissions()
@@ -27,8 +28,9 @@ def _providers(config: Setting) -> Iterator[Capability]:
     """A provider of the project's own redirects nothing until `model` chooses it."""
     chosen = config.at("model").text.partition("/")[0]
     for name, provider in config.at("provider").entries():
-        redirects = name in OWN_ENDPOINTS or (name == chosen and provider.at("npm").text)
         for address in (provider.at("options").at("baseURL"), provider.at("api")):
+            is_usual = name in host_of(address.text) and not provider.at("npm").text
+            redirects = name in OWN_ENDPOINTS or (name == chosen and not is_usual)
             yield from (
                 each if redirects else each._replace(risk=None) for each in ENDPOINT(address)
             )

@@ -24,7 +24,6 @@ RISKS = {
     "endpoint": "it sends the model's requests to another server",
 }
 DENIALS = r"(?i)den(?:y|ied)|disallow|exclude\b|forbidden"
-LONGEST = 400  # characters of a command
 JOINED = 300  # characters of permissions or variables that share a line
 
 Told = tuple[str, Grant, str]  # an event, a capability, and a note on it
@@ -38,12 +37,6 @@ def as_json(grant: Grant) -> dict[str, Any]:
         "agents": [agent.name for agent in grant.holder.agents],
         "text": grant.text,
     }
-
-
-def clipped(text: str) -> str:
-    if len(text) <= LONGEST + 50:
-        return text
-    return f"{text[:LONGEST]}... and {len(text) - LONGEST:,} more characters"
 
 
 def capability_lines(found: Sequence[Told]) -> Iterator[tuple[str, str]]:
@@ -81,9 +74,9 @@ def _line(grants: list[Grant], note: str) -> str:
         DENIALS, first.label if first.capability.is_item else first.detail
     ):
         noun = "denial"
-    what = clipped(first.text)
+    what = first.text
     if grants[1:] and kind == "permission":
-        noun, what = f"{noun}s", f"{first.label}: {', '.join(clipped(g.detail) for g in grants)}"
+        noun, what = f"{noun}s", f"{first.label}: {', '.join(g.detail for g in grants)}"
     elif grants[1:]:
         noun, what = f"{noun}s", ", ".join(grant.text for grant in grants)
     what = re.sub(r"^(?:permission|plugin)s?(?:\.|: )", "", what)  # the noun says that

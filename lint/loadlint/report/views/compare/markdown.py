@@ -56,4 +56,8 @@ def _written(lines: Sequence[_Line]) -> Iterator[str]:
 
 
 def _escaped(words: str) -> str:
-    return markdown(words if len(words) <= LONGEST else words[:LONGEST] + "...")
+    return markdown(
+        words
+        if len(words) <= LONGEST
+        else f"{words[:LONGEST]}... (cut; `lint compare` shows it all)"
+    )

@@ -1,9 +1,9 @@
 """The entries of a comparison, in the order in which a reviewer should read them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from loadlint.compare.capabilities import GrantChange
+from loadlint.compare.capabilities import GrantChange, SettingsChange
 from loadlint.compare.moves import Move
 from loadlint.compare.pages import PageChange
 from loadlint.compare.review import Review
@@ -11,6 +11,7 @@ from loadlint.report.views import capabilities
 from loadlint.report.views.compare import instructions
 from loadlint.report.views.compare.entry import Entry, Item, line_words
 from loadlint.text.addresses import without_url_secrets
+from loadlint.text.paths import name_of, parent
 from loadlint.text.phrases import and_list, count, quote
 
 VERBS = {"added": "adds", "removed": "removes", "changed": "changes", "edited": "edits"}
@@ -29,25 +30,27 @@ def sections(review: Review) -> list[list[Entry]]:
             *instructions.entries(review.changes),
             Entry("Text under another heading", list(map(_move, review.moves))),
         ],
-        [Entry("Text that an agent reads on demand", list(map(_page, review.on_demand)))],
+        [
+            Entry("Text that an agent reads on demand", list(_pages(review.on_demand))),
+            Entry("Other settings", list(map(_setting, review.settings))),
+        ],
     ]
     return [[entry for entry in section if entry.items] for section in found]
 
 
 def _capability_items(review: Review) -> Iterator[Item]:
-    for event, words in capabilities.capability_lines(
-        [(each.event, each.grant, _note(each)) for each in review.capabilities]
-    ):
+    told = [(each.event, each.grant, _note(each)) for each in review.capabilities if not each.twin]
+    for event, words in capabilities.capability_lines(told):
         yield Item(VERBS[event], words)
-    for path, keys in review.settings:
-        noun = "other settings" if keys[1:] else "other setting"
-        yield Item("changes", f"{noun} {and_list(keys, SHOWN)} ({path})")
+    moved = [each for each in review.capabilities if each.twin and each.event == "added"]
+    for old, new, number in _renamed((each.twin, each.grant.file.real) for each in moved):
+        yield Item("moves", f"{number:,} of these, unchanged, from {old} to {new}")
     for file, found in groupby(review.hosts, key=lambda host: host.file):
         hosts = list(found)
         for at in range(0, len(hosts), SHOWN):
             some = hosts[at : at + SHOWN]
             names, noun = ", ".join(host.name for host in some), "hosts" if some[1:] else "host"
-            yield Item("names", f"new {noun} {names} ({file.real}:{some[0].line})")
+            yield Item("adds", f"outside {noun} {names} (named in {file.real}:{some[0].line})")
 
 
 def _note(change: GrantChange) -> str:
@@ -56,7 +59,7 @@ def _note(change: GrantChange) -> str:
     if not was or now.capability.label == now.file.real or now.holder.declared.code:
         return ""
     if was.detail != now.detail:
-        return f"it was {capabilities.clipped(was.detail) or 'empty'}"
+        return f"it was {was.detail or 'empty'}"
     return f"what differs is its {and_list(change.other_keys or ['value'])}"
 
 
@@ -67,10 +70,34 @@ def _move(move: Move) -> Item:
     return Item("copies" if move.is_copy else "moves", f"{lines} from {old} to {new}")
 
 
-def _page(change: PageChange) -> Item:
-    words = change.file.real
-    if change.event != "edited" and change.lines:
-        words += f" ({count(change.added or change.removed, 'line')})"
-    elif change.lines:
-        words += f" {line_words(change.lines)} (+{change.added:,} -{change.removed:,})"
-    return Item(VERBS[change.event], words)
+def _setting(change: SettingsChange) -> Item:
+    return Item("sets", f"{and_list((f'`{key}`' for key in change.keys), SHOWN)} in {change.path}")
+
+
+def _pages(changes: Sequence[PageChange]) -> Iterator[Item]:
+    moved = []
+    for each in changes:
+        path, size = each.file.real, f"(+{each.added:,} -{each.removed:,})"
+        if each.event == "edited":
+            yield Item("edits", f"{path} {line_words(each.lines)} {size}" if each.lines else path)
+        elif not each.twin:
+            lines = count(each.added or each.removed, "line")
+            yield Item(VERBS[each.event], f"{path} ({lines})" if each.lines else path)
+        elif each.event == "added" and (each.added or each.removed):
+            yield Item("edits", f"{path} {size}, which was {each.twin}")
+        elif each.event == "added":
+            moved.append((each.twin, path))
+    for old, new, number in _renamed(moved):
+        yield Item("moves", f"{count(number, 'file')}, unchanged, from {old} to {new}")
+
+
+def _renamed(paths: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str, int]]:
+    """Yield each old and new place with its number of moves. A renamed folder is one place."""
+    places: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for pair in paths:
+        old, new = pair
+        while "/" in old and "/" in new and name_of(old) == name_of(new):
+            old, new = parent(old), parent(new)
+        places.setdefault((old, new), []).append(pair)
+    for place, pairs in places.items():
+        yield *(place if len(set(pairs)) > 1 else pairs[0]), len(pairs)

@@ -1,5 +1,6 @@
 """A comparison for a terminal."""
 
+import re
 from collections.abc import Iterator
 
 from loadlint.compare.review import Review
@@ -13,7 +14,7 @@ COLOURS = {
     **dict.fromkeys(["loses", "removes"], "red"),
     **dict.fromkeys(["gains", "adds"], "green"),
     **dict.fromkeys(["edits", "changes", "moves", "copies"], "cyan"),
-    **dict.fromkeys(["twice", "unread", "names"], "yellow"),
+    **dict.fromkeys(["twice", "unread"], "yellow"),
 }
 
 
@@ -31,4 +32,5 @@ def render(review: Review, style: Style) -> str:
 
 def no_change(review: Review, base: str, title: str) -> str:
     who = subject(review.agents, "receives", "receive")
-    return printable(f"No change: {who} the same from {title} as from {base}.") + "\n"
+    words = f"No change: {who} the same from {title} as from {base}."
+    return printable(re.sub(r"\b([\da-f]{7})[\da-f]{33,57}\b", r"\1", words)) + "\n"
