@@ -45,6 +45,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.history
+	$(BIN)/python -m benchmarks.sharing
 
 conformance: $(READY)
 	$(BIN)/python -m conformance $(ARGS)

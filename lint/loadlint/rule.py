@@ -49,6 +49,7 @@ class Problem(NamedTuple):
     loss: int = 0  # a finding is new again when this grows
     lost: tuple[tuple[Node, Sequence[Span]], ...] = ()  # or when this gains a line that had arrived
     max_severity: Severity = "error"
+    is_minor: bool = False  # it is a note, unless the config sets the rule's severity
     fix: Fix | None = None
     group: Group | None = None
     assumption: str = ""  # a clause for the footer, which shows each once

@@ -142,13 +142,19 @@ def review_source(
     source: Source, since: str, agents: Sequence[str], config: ConfigChoice
 ) -> tuple[Project, "Review"]:
     """Return the project, and what it changes for the agents since its merge base with `since`."""
+    from loadlint.compare.orphans import dropped_agents, orphans
     from loadlint.compare.review import review
 
     base = source.repository.base_commit(since, source.commit)
     after = open_project(source, agents, config)
     tree, differs = source.repository.compare(source.tree, source.commit, base)
     # The config says what to assume about the agents, so the new one applies to both trees.
-    return after, review(after.with_tree(tree) if differs else after, after)
+    found = review(after.with_tree(tree) if differs else after, after)
+    if differs and after.config.agents:
+        before = Project(Environment(tree, config_at(source, since, config)))
+        dropped = dropped_agents(before, after)
+        found = found._replace(dropped=dropped, orphans=list(orphans(after, dropped)))
+    return after, found
 
 
 def config_at(source: Source, revision: str, config: ConfigChoice) -> Config:

@@ -7,6 +7,7 @@ from loadlint.loading.agent import Agent
 from loadlint.loading.files import Fault
 from loadlint.loading.plan import Cause
 from loadlint.losses.dropped import drops
+from loadlint.losses.retold import retells, retold_lines
 from loadlint.project.project import Project, names
 from loadlint.project.runs import FileOutcome
 from loadlint.rule import Group, Problem, Related
@@ -14,6 +15,8 @@ from loadlint.snapshot.node import Node
 from loadlint.text.content import BOM, Span
 from loadlint.text.paths import locate, parent
 from loadlint.text.phrases import describe_lines, subject
+
+MOST_RETOLD = 20  # lines, as related places
 
 
 def all_of(file: Node) -> Span | None:
@@ -69,3 +72,10 @@ def dropped(project: Project, cause: Cause) -> Iterator[Problem]:
             max_severity=reason.max_severity,
             group=Group.sharing(reason.help),
         )
+
+
+def settle_lines(host: Node, source: Node) -> tuple[Related, ...]:
+    """Return the lines of `host` that retell `source`, which only a person can settle."""
+    lines = retold_lines(host, source)[:MOST_RETOLD] if retells(host, source) else []
+    words = f"{source.path} says this too; keep one wording"
+    return tuple(Related(host.real, host.content.line_of(span.start), words) for span in lines)

@@ -88,6 +88,7 @@ def _problem(project: Project, copy: _Side, original: _Side, remedy: Remedy) -> 
         loss=weight(file.content, own) + weight(source.content, lacking),
         group=Group.sharing(remedy.help_for_many),
         max_severity="error" if losers and not are_generated else "note",
+        fix=remedy.fix,
         certain=True,
     )
 

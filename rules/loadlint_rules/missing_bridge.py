@@ -13,7 +13,7 @@ from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, once
 from loadlint.text.paths import below, join, name_of, parent, upwards
 from loadlint.text.phrases import subject, weight
-from loadlint_rules._files import all_of, flattened_target
+from loadlint_rules._files import all_of, flattened_target, settle_lines
 from loadlint_rules._skills import unshared_skills
 
 SUMMARY = "An AGENTS.md or a skill never reaches an agent, for want of a link or an import"
@@ -55,7 +55,10 @@ def check(project: Project) -> Iterator[Problem]:
             f"{never} this file: {switch.path} switches it off",
             remedy.help,
             names(agents),
-            (Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),),
+            (
+                Related(switch.path, 1, f"with this file in place, no {name} loads by itself"),
+                *(() if remedy.fix else settle_lines(bridge, file)),
+            ),
             loss=weight(file.content, loss.lines),
             lost=((file, loss.lines),),
             max_severity="note" if is_named else "error",

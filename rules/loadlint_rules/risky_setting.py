@@ -43,7 +43,7 @@ def check(project: Project) -> Iterator[Problem]:
 
 
 def _message(grant: Grant) -> str:
-    who, kind = grant.holder.agents[0].title.removesuffix(" (unverified)"), grant.capability.kind
+    who, kind = grant.holder.agents[0].product, grant.capability.kind
     if grant.risk == "download":
         what = f"this {NOUNS.get(kind, kind)} makes {who} download code and run it"
         return f"{what}: {quote(grant.detail, 120)}"

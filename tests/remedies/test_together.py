@@ -61,7 +61,9 @@ def follow(repo, step):
         follow(repo, rest)
     elif found := re.fullmatch(r"(?:replace|add) (\S+?)(?:,| with) a link to (\S+)", step):
         put(found[1], link(found[2]))
-    elif found := re.fullmatch(r"add (\S+), a file with the line (\S+)", step):
+    elif found := re.fullmatch(
+        r"(?:add|replace) (\S+?)(?:,| with) a file with the line (\S+)", step
+    ):
         put(found[1], found[2] + "\n")
     elif found := re.fullmatch(r"add the line (\S+) to (\S+)", step):
         put(found[2], f"{found[1]}\n{text_of(found[2])}")

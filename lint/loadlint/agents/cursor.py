@@ -1,7 +1,7 @@
 """Cursor, from the loader in its SDK and from its documentation. See docs/agents/cursor.md."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -56,6 +56,10 @@ def _globs(content: Content) -> tuple[str, ...]:
     if rule.always == "true" or re.fullmatch(UNREAD_LIST, rule.globs):
         return ()
     return (*split_commas(unquote(rule.globs)), *map(unquote, rule.items))
+
+
+def _scope_keys(globs: Sequence[str]) -> dict[str, str]:
+    return {"globs": " " + ",".join(globs), "alwaysApply": " false"}
 
 
 def _read_rule(file: Node, when: When) -> Delivery:
@@ -127,9 +131,8 @@ SKILLS = Skills(
 )
 _file = partial(File, limit=Limit(102_400, "bytes", "Cursor's limit of 102,400 bytes is fixed"))
 NAMES = [_file("AGENTS.md"), _file("CLAUDE.md"), _file("CLAUDE.local.md", "personal")]
-RULES = [
-    File(".cursor/rules/**.mdc", "rule", read=_read_rule, scope=Scope(_globs, any_glob, _audit))
-]
+SCOPE = Scope(_globs, any_glob, _audit, write=_scope_keys)
+RULES = [File(".cursor/rules/**.mdc", "rule", read=_read_rule, scope=SCOPE)]
 
 RULES_AND_MODES = readers.permissions(r"permissions\.allow: Shell\(\*+\)")
 CAPABILITIES = [

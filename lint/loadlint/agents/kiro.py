@@ -1,7 +1,7 @@
 """Kiro, from its documentation alone. See docs/agents/kiro.md."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from loadlint.loading.agent import Agent, Evidence
 from loadlint.loading.capabilities import readers
@@ -13,6 +13,7 @@ from loadlint.loading.instructions.scopes import (
     MENTION,
     REQUEST,
     any_glob_or_name,
+    in_quotes,
     plain_value,
     plain_values,
 )
@@ -26,6 +27,11 @@ NEEDS = {"fileMatch": ("fileMatchPattern",), "auto": ("name", "description")}
 def _globs(content: Content) -> tuple[str, ...]:
     is_scoped = plain_value(content, "inclusion") == "fileMatch"
     return tuple(plain_values(content, "fileMatchPattern")) if is_scoped else ()
+
+
+def _scope_keys(globs: Sequence[str]) -> dict[str, str]:
+    patterns = ", ".join(map(in_quotes, globs))
+    return {"inclusion": " fileMatch", "fileMatchPattern": f" [{patterns}]"}
 
 
 def _read_rule(file: Node, when: When) -> Delivery:
@@ -47,7 +53,7 @@ def _audit(environment: Environment, file: Node) -> Iterator[Fault]:
 
 
 MAIN = File("AGENTS.md")
-SCOPE = Scope(_globs, any_glob_or_name, _audit, from_root=True)
+SCOPE = Scope(_globs, any_glob_or_name, _audit, from_root=True, write=_scope_keys)
 STEERING = [File(".kiro/steering/**.md", "rule", read=_read_rule, scope=SCOPE)]
 
 SUBAGENT = {

@@ -14,6 +14,7 @@ from loadlint.loading.instructions.scopes import (
     plain_value,
     plain_values,
     read_by_trigger,
+    trigger_keys,
 )
 from loadlint.loading.limits import Limit
 from loadlint.loading.plan import Delivery, When, body_of, on_request
@@ -46,7 +47,8 @@ def _read_rule(file: Node, when: When) -> Delivery:
     return on_request(file, REQUEST if _trigger(file.content) == "model_decision" else MENTION)
 
 
-_rules = partial(_file, role="rule", read=_read_rule, scope=Scope(_globs, any_glob_or_name))
+SCOPE = Scope(_globs, any_glob_or_name, write=trigger_keys)
+_rules = partial(_file, role="rule", read=_read_rule, scope=SCOPE)
 _search = partial(Search, known_as=lambda path: path.replace(".windsurf/", ".devin/"))
 MAIN = _file("AGENTS.md")
 NAMES = [MAIN, _file("AGENT.md"), _file("CLAUDE.md"), _file("AGENTS.local.md", "personal")]

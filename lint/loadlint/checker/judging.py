@@ -61,6 +61,8 @@ def judge(project: Project, raw_findings: Sequence[RawFinding]) -> list[Finding]
         agents = tuple(agent for agent in problem.agents if agent not in ignored_for)
         if None in ignored_for or (ignored_for and not agents):
             continue
+        if problem.is_minor and rule.id not in project.config.rules:
+            severity = "note"
         start = end = (1, 1)
         if span := problem.span:
             start, end = map(problem.file.content.position, (span.start, max(span)))

@@ -117,6 +117,8 @@ def _repair(source: Source, report: Report, options: Namespace) -> Report:
     from loadlint.commands import fix
 
     repair = fix.prepare(source, report)
+    for line in repair.gains():
+        output.say(line)
     if options.diff:
         output.write_verbatim(repair.patch(), options.output, is_patch=True)
     else:

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from loadlint.checker.finding import Report
 from loadlint.fix.choose import ChosenFixes, accept, choose, ignoring
+from loadlint.loading.agent import Agent
+from loadlint.project.project import Project
+from loadlint.project.runs import segments_of
 from loadlint.remedies.remedy import Fix
 from loadlint.snapshot import writer
 from loadlint.snapshot.disk import DiskSnapshot
 from loadlint.snapshot.source import Source
-from loadlint.text.phrases import and_list
+from loadlint.text.phrases import and_list, count
 
 
 class Repair(NamedTuple):
@@ -35,6 +38,22 @@ class Repair(NamedTuple):
         near = (_from_here(self.root, path) for path in paths)
         return shlex.join(f"./{path}" if path[0] in "-:" else path for path in near)
 
+    def gains(self) -> Iterator[str]:
+        """Say what the edits change for each agent, before they are written."""
+        before, after = self.choice.result.start, self.choice.result.project
+        for agent in after.agents if self.changes else ():
+            first, later = (
+                new - old
+                for old, new in zip(_tokens(before, agent), _tokens(after, agent), strict=True)
+            )
+            parts = [
+                f"{'gains' if growth > 0 else 'saves'} {count(abs(growth), 'token')} {when}"
+                for growth, when in ((first, "at start-up"), (later, "after reads"))
+                if growth
+            ]
+            if parts:
+                yield f"{agent.title} {' and '.join(parts)}"
+
     def messages(self, *, applied: bool) -> Iterator[str]:
         changed = {change.path for change in self.changes}
         for fix in self.choice.accepted:
@@ -42,8 +61,11 @@ class Repair(NamedTuple):
                 yield f"done already, but not staged: {fix.title}"
             elif applied:
                 yield f"fixed: {fix.title}"
+        drafts = (fix for fix in self.choice.refused if not fix.edits)
+        yield from dict.fromkeys(n for fix in (*self.choice.accepted, *drafts) for n in fix.notes)
         for fix, reason in self.choice.refused.items():
-            yield f"not fixed: {fix.title}: {reason}"
+            if fix.edits:
+                yield f"not fixed: {fix.title}: {reason}"
         if self.personal:
             spelled = self._spelled(self.personal)
             yield f"to stop sharing personal files, run: git rm --cached {spelled}"
@@ -72,6 +94,17 @@ def prepare(source: Source, report: Report) -> Repair:
             choice = accept(choice, [fix])
     edits = [edit for fix in choice.accepted for edit in fix.edits]
     return Repair(tree.root, choice, personal, writer.changes(tree.root, edits))
+
+
+def _tokens(project: Project, agent: Agent) -> tuple[int, int]:
+    """Count what an agent gets at the root's start-up, and all that it can get later."""
+    root, *deeper = project.runs_of(agent)
+    segments = segments_of([root, *deeper])
+    sent = [d for each in segments for d in each.deliveries if d.spans]
+    sent += (rule for each in segments for rule, _ in each.waiting)
+    first = {d.file.real for d in root.plan.deliveries if d.arrives_at_startup}
+    later = {d.file.real: d.tokens for d in sent if d.file.real not in first}
+    return root.startup_tokens, sum(later.values())
 
 
 def _from_here(root: str, path: str) -> str:

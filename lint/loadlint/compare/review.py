@@ -13,6 +13,7 @@ from loadlint.compare.capabilities import (
 )
 from loadlint.compare.changes import Change, compare
 from loadlint.compare.moves import Move, moves
+from loadlint.compare.orphans import Orphan
 from loadlint.compare.pages import Host, PageChange, new_hosts, page_changes
 from loadlint.loading.agent import Agent
 from loadlint.loading.capabilities.reading import NOT_AT_HAND
@@ -34,6 +35,8 @@ class Review(NamedTuple):
     moves: Sequence[Move] = ()
     on_demand: Sequence[PageChange] = ()
     unread: Sequence[tuple[str, str]] = ()  # each changed file that was not compared, and why
+    orphans: Sequence[Orphan] = ()
+    dropped: Sequence[Agent] = ()  # from the config
 
     @property
     def is_empty(self) -> bool:

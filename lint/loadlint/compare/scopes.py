@@ -1,11 +1,14 @@
 """Finds which scoped rules match some file, before and after a change."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from loadlint.loading.plan import Delivery, Plan, Reason
+from loadlint.loading.plan import Delivery, Plan, Reason, ScopeTest
+from loadlint.losses.unmatched_globs import GlobSearch
 from loadlint.snapshot.base import Snapshot
+
+FEW = 20  # paths
 
 
 class Scoped(NamedTuple):
@@ -13,7 +16,7 @@ class Scoped(NamedTuple):
 
     due: Delivery  # as it comes with a matching read
     scope: Reason
-    matches: Callable[[str], bool]
+    matches: ScopeTest
 
 
 class Rescoped(NamedTuple):
@@ -38,6 +41,7 @@ class ScopeComparison:
 
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
         self._trees = before, after
+        self._searches = [GlobSearch(tree, is_bounded=False) for tree in self._trees]
 
     @cached_property
     def _paths(self) -> tuple[Set[str], Set[str], Set[str]]:
@@ -51,27 +55,33 @@ class ScopeComparison:
         for path in {**olds, **news}:
             old, new = olds.get(path), news.get(path)
             gone, staying, fresh = self._paths
-            came, comes = _matches_any(old, gone), _matches_any(new, fresh)
+            came, comes = self._matches_any(old, gone), self._matches_any(new, fresh)
             if old and new and old.scope == new.scope:
-                if came == comes or _matches_any(old, staying):
+                if came == comes or self._matches_any(old, staying):
                     came = comes = True
             elif old and new:
-                was, now = (set(filter(rule.matches, staying)) for rule in (old, new))
+                was, now = (set(self._matching(rule, staying)) for rule in (old, new))
                 came, comes = came or bool(was), comes or bool(now)
                 if came and comes and was != now:
                     found.rescoped.append(Rescoped(old, new, sorted(was - now), sorted(now - was)))
             else:
-                came = came or _matches_any(old, staying)
-                comes = comes or _matches_any(new, staying)
+                came = came or self._matches_any(old, staying)
+                comes = comes or self._matches_any(new, staying)
             if old and came:
                 found.before.append(old)
             if new and comes:
                 found.after.append(new)
         return found
 
+    def _matching(self, rule: Scoped, paths: Set[str]) -> Iterator[str]:
+        """Among many paths, try only those that hold the globs' plain text."""
+        if len(paths) > FEW:
+            search = self._searches[paths is not self._paths[0]]
+            paths = search.near(rule.matches.base, rule.matches.globs) & paths
+        return (path for path in paths if rule.matches(path))
 
-def _matches_any(rule: Scoped | None, paths: Iterable[str]) -> bool:
-    return rule is not None and any(map(rule.matches, paths))
+    def _matches_any(self, rule: Scoped | None, paths: Set[str]) -> bool:
+        return rule is not None and any(self._matching(rule, paths))
 
 
 def _scoped_in(plan: Plan) -> dict[str, Scoped]:

@@ -30,14 +30,14 @@ class ChosenFixes(NamedTuple):
 def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
     """Choose the safe fixes. Repeat until none is added, since one fix may enable another."""
     choice = ChosenFixes([], {}, Preview(report.project, report.rules))
-    asked = {finding.problem.fix for finding in report.findings if finding.new}
-    handled = set(_offers(choice.result)) - asked
+    asked = {fix.key for finding in report.findings if finding.new and (fix := finding.problem.fix)}
+    handled = {fix.key for fix in _offers(choice.result)} - asked
     while True:
         state, done = choice.result, len(choice.accepted)
         choice.refused.clear()
         offered: dict[Fix, Fix] = {}
         taken: set[str] = set()  # one fix for each path; the others wait for the next round
-        offers = [offer for offer in _offers(state) if offer.edits and offer not in handled]
+        offers = [o for o in _offers(state) if (o.edits or o.draft) and o.key not in handled]
         fixes = list(map(state.guards.completed, offers))
         for offer, fix, objection in zip(
             offers, fixes, state.guards.objections(fixes), strict=True
@@ -54,11 +54,11 @@ def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
         choice = accept(choice, [fix for fix in offered if fix not in invisible])
         if len(choice.accepted) == done:
             return choice
-        handled.update(offered[fix] for fix in choice.accepted[done:])
+        handled.update(offered[fix].key for fix in choice.accepted[done:])
 
 
 def _offers(state: Preview) -> list[Fix]:
-    return list(dict.fromkeys(f.problem.fix for f in state.findings if f.problem.fix))
+    return list({fix.key: fix for f in state.findings if (fix := f.problem.fix)}.values())
 
 
 def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:
@@ -68,8 +68,9 @@ def accept(choice: ChosenFixes, fixes: list[Fix]) -> ChosenFixes:
     while pending:
         fixes = pending.pop()
         edits = [edit for fix in fixes for edit in fix.edits]
+        rewrites = {line for fix in fixes for line in fix.rewrites}
         preview = choice.result.then(edits)
-        harms = list(harms_of_fixes(choice.result, preview, edits))
+        harms = list(harms_of_fixes(choice.result, preview, edits, rewrites))
         if not harms:
             choice = choice._replace(accepted=choice.accepted + fixes, result=preview)
             continue

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from loadlint.agents import all_agents
 from loadlint.fix.links import Mentions, symbolic_links
 from loadlint.losses.skills import find_misplaced_skills, skill_links
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
-from loadlint.remedies.remedy import Fix
+from loadlint.remedies.remedy import NOT_FIXED, Fix
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import MARKDOWN_ENDINGS, name_of, parent, relative
 from loadlint.text.phrases import and_list
@@ -56,6 +57,7 @@ class Guards:
 
     def completed(self, fix: Fix) -> Fix:
         """Return the fix with edits that point the symbolic links at each file that it renames."""
+        fix = fix.draft(self._mentioned) if fix.draft else fix
         following = [
             Edit(link.path, link=relative(edit.path, parent(link.path)))
             for edit in fix.edits
@@ -68,6 +70,15 @@ class Guards:
         title = f"{fix.title}, and relink {and_list(edit.path for edit in following)}"
         return fix._replace(title=title, edits=(*fix.edits, *following))
 
+    def _mentioned(self, paths: set[str]) -> dict[str, str]:
+        mentions, found = Mentions(self._start.tree, self._tree, paths), {}
+        for path in paths:
+            links = (link.path for link in self._links_to.get(path, ()) if link.path not in paths)
+            holders = (each for each in mentions.of[path] if name_of(each) != ".gitignore")
+            if holder := next(chain(holders, links), None):
+                found[path] = holder
+        return found
+
     def objections(self, fixes: Sequence[Fix]) -> list[str | None]:
         """Say, for each fix, why it must not be made."""
         leaving = {path for fix in fixes for path in _leaving(fix)}
@@ -75,6 +86,8 @@ class Guards:
         return [self._objection(fix) or self._broken_by(fix, mentions) for fix in fixes]
 
     def _objection(self, fix: Fix) -> str | None:
+        if not fix.edits:
+            return "; ".join(note.removeprefix(NOT_FIXED) for note in fix.notes[:5])
         for edit in fix.edits:
             source = edit.moved_from or edit.path
             if self._tree.entry(source) and not self.covers(source):

@@ -64,9 +64,11 @@ class Preview:
         return [each.delivery for each in self._outcomes[agent.name].of(agent, file)]
 
 
-def harms_of_fixes(before: Preview, after: Preview, edits: Sequence[Edit]) -> Iterator[Harm]:
+def harms_of_fixes(
+    before: Preview, after: Preview, edits: Sequence[Edit], rewrites: Iterable[str] = ()
+) -> Iterator[Harm]:
     """Yield the edits' harms. A fix may add missing text, but not lose any or widen a scope."""
-    replaced: set[str] = set()
+    replaced = set(rewrites)
     written: set[str] = set()
     for edit in edits:
         old, new = (line_set(preview.tree.look(edit.path).content) for preview in (before, after))
@@ -164,7 +166,21 @@ def _routes(preview: Preview, agent: Agent, file: Node) -> list[str]:
 
 
 def new_findings(before: Preview, after: Preview, excused: Container[str] = ()) -> Iterator[Harm]:
+    # A dead link stays the same fault when more agents get the text that holds it.
+    old = {
+        (rule.id, each.matched)
+        for rule, each in before.raw_findings
+        if each.certain and not each.loss
+    }
     for finding in mark_new(after.findings, before.raw_findings, after.tree):
-        if finding.new and finding.severity != "note" and finding.rule not in excused:
+        problem = finding.problem
+        is_named = problem.matched or problem.stands_for_all
+        is_old = is_named and not problem.loss and (finding.rule, problem.matched) in old
+        if (
+            finding.new
+            and not is_old
+            and finding.severity != "note"
+            and finding.rule not in excused
+        ):
             paths = [finding.path, *(place.path for place in finding.related)]
             yield Harm(f"it would bring a {finding.rule} finding in {finding.path}", paths)

@@ -85,6 +85,11 @@ class Agent(NamedTuple):
         return skill_list(environment, self.skills, launch)
 
     @property
+    def product(self) -> str:
+        """The title without the form that is modelled, since an editor may read a file too."""
+        return self.title.removesuffix(" (unverified)").removesuffix(" CLI")
+
+    @property
     def patterns(self) -> list[str]:
         """Every name that a project may hold for this agent."""
         misplaced = (place.pattern.lstrip("/") for place in self.misplaced)

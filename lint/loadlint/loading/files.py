@@ -50,6 +50,8 @@ class Scope(NamedTuple):
     matcher: Callable[[Sequence[str]], Callable[[str], bool]]
     audit: Audit = lambda environment, file: ()
     from_root: bool = False  # else the globs count from the folder that the rule instructs
+    # The keys that give a rule these globs, each with the text after its colon.
+    write: Callable[[Sequence[str]], dict[str, str]] | None = None
 
 
 class File(NamedTuple):
@@ -66,6 +68,7 @@ class File(NamedTuple):
     includes: Imports | None = None  # imports in a syntax other than `@path`
     limit: Limit | None = None
     follows_links: bool = True  # False where links inside the pattern's folder are passed over
+    wants_real_file: bool = False  # a link here fails for some targets, or in some launches
 
 
 @lru_cache(maxsize=1024)  # launches share a segment only if their filter is the same object

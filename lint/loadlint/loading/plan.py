@@ -9,6 +9,7 @@ from loadlint.errors import Severity
 from loadlint.snapshot.node import Node
 from loadlint.text.content import BOM, Span, without
 from loadlint.text.markdown import body_start
+from loadlint.text.paths import below, inside
 from loadlint.text.tokens import tokens
 
 When = Literal["start-up", "on-read", "on-request"]
@@ -146,6 +147,17 @@ class Budget(NamedTuple):
     unit: Unit
 
 
+class ScopeTest(NamedTuple):
+    """A test of whether a read wakes a scoped rule."""
+
+    globs: Sequence[str]
+    base: str  # the folder from which they count
+    matcher: Callable[[str], bool]
+
+    def __call__(self, path: str) -> bool:
+        return inside(path, self.base) and self.matcher(below(path, self.base))
+
+
 class PlanSegment:
     """A stretch of a plan. Launches that meet the same files in the same way share one."""
 
@@ -155,7 +167,7 @@ class PlanSegment:
         self.deliveries = list(deliveries)  # those that arrive are in prompt order
         self.overflows = list(overflows)
         self.imports: list[Import] = []
-        self.waiting: list[tuple[Delivery, Callable[[str], bool]]] = []  # with a test for a read
+        self.waiting: list[tuple[Delivery, ScopeTest]] = []
         self.sent: dict[Hashable, Node] = {}  # keyed by what the agent counts as a repeat
         self.asked: set[Hashable] = set()  # the keys that `first` has looked up
 

@@ -45,14 +45,14 @@ class Copy(NamedTuple):
     @property
     def is_reworded(self) -> bool:
         """True if each of the two files has lines that the other lacks."""
-        ours, theirs = (_statements(each.content).keys() for each in self)
+        ours, theirs = (statements(each.content).keys() for each in self)
         return bool(ours - theirs and theirs - ours)
 
     @property
     def is_fitted(self) -> bool:
         """True if an installer seems to have adapted each file to its agent, on purpose."""
         ours, theirs = self.file.content, self.source.content
-        differing = _statements(ours).keys() ^ _statements(theirs).keys()
+        differing = statements(ours).keys() ^ statements(theirs).keys()
         has_own_keys = _entries(ours).keys() != _entries(theirs).keys()
         mentions_agent = (re.search(FOR_ONE_AGENT, line) for line in differing)
         return self.is_reworded and (has_own_keys or any(mentions_agent))
@@ -68,7 +68,7 @@ def copies(project: Project) -> Iterator[Copy]:
         if declared.role == "instructions":
             mains[folder].setdefault(file.real, file)
         elif declared.role == "rule":
-            rules[folder, _rule_name(candidate)].setdefault(file.real, file)
+            rules[folder, rule_name(candidate)].setdefault(file.real, file)
             if declared.scope and declared.scope.globs(file.content):
                 scoped.add(file.real)
     for files in mains.values():
@@ -85,9 +85,9 @@ def _candidates(project: Project) -> Iterator[Candidate]:
                 yield each
 
 
-def _rule_name(candidate: Candidate) -> str:
+def rule_name(candidate: Candidate) -> str:
     """Return the path below the agent's folder of rules, without any ending."""
-    top = candidate.declared.pattern.lstrip("/").partition("/**")[0]
+    top = candidate.declared.pattern.lstrip("/").partition("/*")[0]
     return below(candidate.file.path, join(candidate.folder, top)).partition(".")[0]
 
 
@@ -108,20 +108,20 @@ def are_alike(one: Content, other: Content) -> bool:
     smaller, larger = sorted((one.size, other.size))
     if smaller * 8 < larger or any(c.unreadable or first_bad_byte(c) for c in (one, other)):
         return False
-    ours, theirs = _statements(one), _statements(other)
+    ours, theirs = statements(one), statements(other)
     shared = len(ours.keys() & theirs.keys())
     return shared >= 2 and 4 * shared > len(ours) + len(theirs)
 
 
 @once
-def _statements(content: Content) -> dict[str, Span]:
+def statements(content: Content) -> dict[str, Span]:
     """Map each line with words to its span. Imports are left out, since bridges share them."""
     lines = reversed(prose_lines(content))
     return {line: span for span, line in lines if re.match(r"(?!```|~~~|@\S+$)\W*+\w", line)}
 
 
 def _lacking_in(other: Content, content: Content) -> list[Span]:
-    ours, theirs = _statements(content), _statements(other)
+    ours, theirs = statements(content), statements(other)
     reworded = {_anonymous(line) for line in theirs.keys() - ours.keys()}
     lacking = ours.keys() - theirs.keys()
     return sorted(ours[line] for line in lacking if _anonymous(line) not in reworded)

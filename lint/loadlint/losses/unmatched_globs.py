@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, cached_property
 from itertools import islice, product, tee
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from typing import NamedTuple
 from loadlint.loading.agent import Agent
 from loadlint.loading.files import Scope
 from loadlint.project.inventory import Candidate
-from loadlint.project.project import Project
+from loadlint.project.project import Project, names
+from loadlint.snapshot.base import Snapshot
 from loadlint.snapshot.node import Node
 from loadlint.text.paths import below, inside
 
@@ -44,8 +45,16 @@ class _TooCostlyError(Exception):
     """Raised to give up on a glob, which keeps the cost linear in the files and the globs."""
 
 
-def unmatched_globs(project: Project) -> Iterator[UnmatchedGlob]:
-    search = _Search(project)
+def unmatched_globs(project: Project) -> list[UnmatchedGlob]:
+    memory, key = project.environment.memory, (unmatched_globs, *names(project.agents))
+    if key not in memory:
+        memory[key] = list(_unmatched(project))
+    found: list[UnmatchedGlob] = memory[key]
+    return found
+
+
+def _unmatched(project: Project) -> Iterator[UnmatchedGlob]:
+    search = GlobSearch(project.tree)
     verdict = cache(search.verdict)
     for agent, (file, folder, declared) in _scoped(project):
         assert declared.scope
@@ -71,14 +80,15 @@ def _scoped(project: Project) -> Iterable[tuple[Agent, Candidate]]:
     return found.values()
 
 
-class _Search:
+class GlobSearch:
     """A search that narrows the tree by a glob's plain text, then asks the agent's matcher."""
 
     TEST_COST = 8  # against 1 for a look at a path's text
 
-    def __init__(self, project: Project) -> None:
-        self._tree = project.tree
+    def __init__(self, tree: Snapshot, *, is_bounded: bool = True) -> None:
+        self._tree, self._is_bounded = tree, is_bounded
         self._work = 0
+        self._near = cache(lambda base, glob: list(self._paths_with_literals(base, glob)))
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -91,6 +101,12 @@ class _Search:
             for word in set(WORD.findall(path.lower())):
                 found[word].append(path)
         return found
+
+    def near(self, base: str, globs: Sequence[str]) -> Set[str]:
+        """Return some paths among which are all that the globs match, in any dialect."""
+        if any(glob.startswith("!") for glob in globs):
+            return self._tree.everything.keys()
+        return set().union(*(self._near(base, glob) for glob in globs))
 
     def verdict(self, scope: Scope, base: str, glob: str) -> tuple[bool, Variant | None]:
         """Say whether the glob matches nothing, and which variant would match.
@@ -128,14 +144,14 @@ class _Search:
         return test
 
     def _spend(self, work: int) -> None:
-        if self._work > 15 * len(self._paths) + 100_000:
+        if self._is_bounded and self._work > 15 * len(self._paths) + 100_000:
             raise _TooCostlyError
         self._work += work
 
     def _paths_with_literals(self, base: str, glob: str) -> Iterator[str]:
         """Yield the paths that hold the glob's plain text, in any case and at any depth."""
         seen = set()
-        for spelling in _expand_braces(glob):
+        for spelling in expand_braces(glob):
             pieces = _literal_parts(spelling.lower())
             for path in self._paths_to_try(base, spelling):
                 self._spend(1)
@@ -156,7 +172,7 @@ class _Search:
         yield from min((self._by_word.get(word, []) for word in words), key=len, default=paths)
 
 
-def _expand_braces(glob: str) -> Sequence[str]:
+def expand_braces(glob: str) -> Sequence[str]:
     """Expand plain braces, if that gives few globs."""
     parts = re.split(r"\{([^{}]*,[^{}]*)\}", glob)
     options = [re.split(" *, *", part) if n % 2 else [part] for n, part in enumerate(parts)]

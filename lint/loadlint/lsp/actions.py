@@ -28,7 +28,11 @@ def title_of(finding: Finding) -> str | None:
     if finding.rule in RULES and finding.severity != "note":
         return SPLIT
     fix = finding.problem.fix
-    return printable(fix.title[0].upper() + fix.title[1:]) if fix and fix.edits else None
+    return (
+        printable(fix.title[0].upper() + fix.title[1:])
+        if fix and (fix.edits or fix.draft)
+        else None
+    )
 
 
 def plan(session: Session, title: str) -> list[Edit]:

@@ -118,6 +118,11 @@ def grants_in(holders: list[Holder], in_use: list[Agent]) -> list[Grant]:
     def for_those_in_use(grant: Grant) -> Grant:
         agents = grant.holder.agents
         named = tuple(agent for agent in agents if agent in in_use) or agents[:1]
+        # A skill in one agent's own folder is not for the others, whoever knows its keys.
+        top = grant.file.path.partition("/")[0]
+        owners = [agent for agent in all_agents() if top in agent.folders]
+        if grant.holder.declared.is_page and not any(agent in owners for agent in named):
+            named = tuple(owner for owner in owners if owner.skills.searches)[:1] or named
         return grant._replace(holder=grant.holder._replace(agents=named))
 
     return sorted(map(for_those_in_use, found.values()), key=lambda grant: grant.file.real)

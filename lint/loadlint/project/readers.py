@@ -10,6 +10,7 @@ from loadlint.loading.instructions.loader import Loader
 from loadlint.project.project import Project
 from loadlint.project.runs import FileOutcome
 from loadlint.snapshot.node import Node
+from loadlint.text.content import SIZE_LIMIT
 from loadlint.text.paths import below, depth, join, parent
 
 
@@ -100,8 +101,10 @@ def outcomes_for(project: Project, file: Node) -> list[FileOutcome]:
     return [each for agent in project.agents for each in project.outcomes.of(agent, file)]
 
 
-def has_room(project: Project, file: Node, size: int) -> bool:
-    """Return True if the file can grow by `size` bytes and stay within every agent's budget."""
-    runs = (run for each in outcomes_for(project, file) if each.delivery.spans for run in each.runs)
-    budgets = filter(None, (run.plan.budget for run in runs))
-    return all(budget.used + size <= budget.limit for budget in budgets)
+def room_in(project: Project, file: Node) -> int:
+    """Return the bytes by which the file can grow, and stay within every agent's limits."""
+    sent = [each for each in outcomes_for(project, file) if each.delivery.spans]
+    budgets = filter(None, (run.plan.budget for each in sent for run in each.runs))
+    declared = (declaration(each.agent, each.delivery.file.path) for each in sent)
+    limits = (each.limit.size - file.content.size for each in declared if each and each.limit)
+    return min([SIZE_LIMIT, *limits, *(budget.limit - budget.used for budget in budgets)])

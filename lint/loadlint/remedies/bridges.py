@@ -3,6 +3,7 @@
 import re
 
 from loadlint.loading.agent import Agent
+from loadlint.losses.retold import retells
 from loadlint.losses.shadowed import prose_lines
 from loadlint.project.mentions import imported_files, mentions
 from loadlint.project.project import Project
@@ -11,12 +12,27 @@ from loadlint.remedies.remedy import FIX, Fix, Remedy
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
 from loadlint.text.content import line_ending
-from loadlint.text.paths import join, name_of, parent, relative, upwards
+from loadlint.text.paths import inside, join, name_of, parent, relative, upwards
 from loadlint.text.phrases import count
 from loadlint.text.tokens import tokens_in
 
 MANY_TOKENS = 5_000  # an import that adds more says so
-COMPARED = 100_000  # characters; the start of a longer file shows its wording well enough
+SITE_SIGNS = (
+    *("mkdocs.yml", "docs.json", "mint.json", "book.toml", "hugo.toml", "_config.yml", "conf.py"),
+    *(
+        ".vitepress",
+        ".vuepress",
+        "docusaurus.config.js",
+        "docusaurus.config.ts",
+        "astro.config.mjs",
+    ),
+)
+SITE_FOLDERS = ("docs", "content", "pages", "src/content", "src/pages")
+ABOUT_THE_GUIDE = (
+    r"(?i)(?=.*\b(?:it|they|those|there|here|(?:this|that) (?:file|document))\b)"
+    r"(?=.*\b(?:instruct|rules|guid|source of truth|read\b|refer|canonical|points?\b))"
+)
+MAY_BE_PUBLISHED = "it lies in a documentation site, which may publish it"
 
 
 def owners(path: str) -> list[Agent]:
@@ -82,7 +98,44 @@ def add_bridge(project: Project, path: str, source: Node, *, link: bool) -> Reme
             f"move the prose from {source.path} into a new {path}, and import that in its place"
         )
     fix = Fix(f"add {path}", (edit,))
+    if _is_in_a_site(project, path):
+        fix = fix._replace(notes=(f"note: {path}: {MAY_BE_PUBLISHED}",))
+        return Remedy(f"add {path}, {words} ({MAY_BE_PUBLISHED})", fix=fix)
     return Remedy(f"add {path}, {words}", f"add a {name_of(path)} beside each", fix)
+
+
+def _is_in_a_site(project: Project, path: str) -> bool:
+    """Return True if a site generator takes the folder's Markdown files for pages."""
+    folder = parent(path)
+    is_likely = re.search(r"(?i)doc|site|content|pages|book|blog|www", folder)
+    for top in upwards(folder) if is_likely else ():
+        for sign in (name for name in SITE_SIGNS if project.tree.holds(join(top, name))):
+            has_own_folder = sign.startswith(("mkdocs", "docusaurus", "hugo", "astro"))
+            if not has_own_folder or any(inside(folder, join(top, each)) for each in SITE_FOLDERS):
+                return True
+    return False
+
+
+def is_mere_pointer(file: Node, target: Node) -> bool:
+    """Return True if the file says nothing but where the instructions are."""
+    text = (
+        " ".join(line for _, line in prose_lines(file.content)) if file.content.size < 1500 else ""
+    )
+    # A link or a path that leads to the guide becomes one word.
+    name = re.escape(name_of(target.path))
+    text = re.sub(rf"\[[^][]*\]\([./]*{name}\)|`?[\w./@<>-]*{name}`?", "GUIDE", text)
+    has_own_title = "GUIDE" not in text or len(re.findall(r"(?m)^#+ ", file.content.text)) > 1
+    if (
+        file.link
+        or file.real == target.real
+        or has_own_title
+        or re.search(r"`|\w\.md|\w/\w|://", text)
+    ):
+        return False
+    clauses = re.split(
+        r"(?<=[.!?;。])\s+|\s[-*] |,? (?:but|then|except|also) |, and (?=\w+ \w+ )", text
+    )
+    return all("GUIDE" in each or re.match(ABOUT_THE_GUIDE, each) for each in filter(None, clauses))
 
 
 def add_import(host: Node, source: Node) -> Remedy:
@@ -98,6 +151,7 @@ def add_import(host: Node, source: Node) -> Remedy:
         action += " out with `lint split --section`)"
     if retells(host, source):
         action += f"; then delete the lines there that say what {source.path} says"
+        return Remedy(action)  # the import alone would send both wordings
     fix = Fix(f"import {source.path} in {host.path}", (edit,))
     return Remedy(action, f"add the line {line} to each {name_of(host.path)}", fix)
 
@@ -105,17 +159,6 @@ def add_import(host: Node, source: Node) -> Remedy:
 def repeats_much_of(host: Node, source: Node) -> bool:
     ours, theirs = ({line for _, line in prose_lines(each.content)} for each in (host, source))
     return 5 * sum(map(len, ours & theirs)) > sum(map(len, theirs))
-
-
-def retells(host: Node, source: Node) -> bool:
-    """Return True if a tenth of the source's wording is in the host too, in other lines."""
-    ours, theirs = _word_triples(host), _word_triples(source)
-    return 10 * len(ours & theirs) > max(len(theirs), 100)
-
-
-def _word_triples(file: Node) -> set[tuple[str, str, str]]:
-    words = re.findall(r"\w+", file.content.text[:COMPARED].lower())
-    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def _with_line_on_top(file: Node, line: str) -> str:

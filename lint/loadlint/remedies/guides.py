@@ -4,9 +4,11 @@ One file of the folder survives with the text. What becomes of each other file d
 alone, and not on the rule that asks. So all the helps of a report can be followed together.
 """
 
-from functools import reduce
+from functools import partial, reduce
+from itertools import permutations
 
-from loadlint.losses.copies import are_alike
+from loadlint.losses.copies import are_alike, statements
+from loadlint.losses.retold import retells
 from loadlint.losses.shadowed import only_points_to, prose_lines
 from loadlint.project.mentions import imported_files
 from loadlint.project.project import Project
@@ -16,18 +18,22 @@ from loadlint.project.readers import (
     counterpart,
     declaration,
     has_role,
-    has_room,
     instructed_folder,
     known_readers,
     outcomes_for,
     receivers,
+    room_in,
 )
 from loadlint.remedies import bridges
-from loadlint.remedies.remedy import Remedy
-from loadlint.snapshot.node import Node
+from loadlint.remedies.joining import joined, taken_out
+from loadlint.remedies.remedy import NOT_FIXED, Fix, Mentioned, Remedy
+from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
+from loadlint.text.content import line_set
 from loadlint.text.paths import below, join, name_of, parent, upwards
-from loadlint.text.phrases import and_list
+from loadlint.text.phrases import and_list, quote
+
+SPLIT = "; then run `lint split`"
 
 
 def survivor(project: Project, folder: str) -> Node | None:
@@ -59,7 +65,8 @@ def unite(project: Project, *files: Node) -> Remedy:
     kept = survivor(project, instructed_folder(files[0].path)) or files[-1]
     others = [file for file in files if file.real != kept.real] or [files[0]]
     remedies = {file: _bridge_or_merge(project, file, kept) for file in others}
-    if any(not each.fix for each in remedies.values()):
+    moves_text = not all(bridges.is_mere_pointer(file, kept) for file in others)
+    if moves_text and any(not each.fix for each in remedies.values()):
         # A copy may be no fault today, but it would fall behind once the text has moved.
         # And the text that a pointer leads to must come along when the pointer goes.
         for copy in _guides_beside(project, kept):
@@ -69,7 +76,52 @@ def unite(project: Project, *files: Node) -> Remedy:
             )
             if is_needed and not copy.link and copy.real != kept.real:
                 remedies.setdefault(copy, merge_copy(project, copy, kept))
-    return reduce(Remedy.then, remedies.values())
+    remedy = reduce(Remedy.then, remedies.values())
+    if remedy.fix or SPLIT in remedy.action or not (fix := _joining(project, kept, [*remedies])):
+        return remedy
+    return remedy._replace(fix=fix)
+
+
+def _joining(project: Project, kept: Node, spares: list[Node]) -> Fix | None:
+    """Return the edits for copies and pointers, if none of them needs a person's judgement."""
+    content, edits = kept.content, []
+    rewrites: set[str] = set()
+    for spare in spares:
+        if spare.link or spare.real == kept.real or project.generators.source_of(spare.path):
+            return None
+        if bridges.is_mere_pointer(spare, kept):
+            rewrites |= line_set(spare.content)
+        elif are_alike(spare.content, kept.content) and (both := joined(content, spare.content)):
+            content = both
+            rewrites |= line_set(spare.content) - statements(spare.content).keys()
+        else:
+            return None
+        _, bridge = _bridge_for(project, spare, kept)
+        edits.append(bridge if _is_needed(project, spare, kept) else Edit(spare.path))
+    title = f"make {kept.path} the one source for {and_list(file.path for file in spares)}"
+    if content.data != kept.content.data:
+        title = f"join {and_list(file.path for file in spares)} into {kept.path}"
+        edits.append(Edit(kept.real, content.data))
+    fix = Fix(title, tuple(edits), rewrites=frozenset(rewrites))
+    copies = [file for file in spares if are_alike(file.content, kept.content)]
+    return fix._replace(draft=partial(_unless_removed, project, fix, [kept, *copies]))
+
+
+def _unless_removed(project: Project, fix: Fix, copies: list[Node], _: Mentioned) -> Fix:
+    """A line that one copy lacks may be new in the other, or removed here. Git tells which."""
+    for one, other in permutations(copies, 2):
+        if line := taken_out(project.tree.history(), one, other):
+            why = f"{other.path} no longer has {quote(line)}; decide if {one.path} keeps it"
+            return Fix(fix.title, notes=(f"{NOT_FIXED}{fix.title}: {why}",))
+    return fix
+
+
+def _bridge_for(project: Project, spare: Node, kept: Node) -> tuple[str, Edit]:
+    """Prefer an import for a pointer, since that also works without symbolic links."""
+    is_pointer = bridges.is_mere_pointer(spare, kept) and not bridges.imports(spare, kept)
+    lacking = (a for a in receivers(project, spare) if a not in receivers(project, kept))
+    imports = is_pointer and all(agent.loader.imports for agent in lacking)
+    return bridges.link_or_import(project, spare.path, kept, link=not imports)
 
 
 def rivals(project: Project, path: str) -> list[Node]:
@@ -120,7 +172,8 @@ def with_those_above(project: Project, file: Node, remedy: Remedy) -> Remedy:
 def _bridge_or_merge(project: Project, file: Node, kept: Node) -> Remedy:
     if are_alike(file.content, kept.content):
         return merge_copy(project, file, kept)
-    if not file.content.blank and _may_stay_as_addition(project, file, kept):
+    is_empty = file.content.blank or bridges.is_mere_pointer(file, kept)
+    if not is_empty and _may_stay_as_addition(project, file, kept):
         return bridges.add_import(file, kept)
     return merge(project, file, kept)
 
@@ -144,7 +197,7 @@ def _may_stay_as_addition(project: Project, file: Node, kept: Node) -> bool:
 
 def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
     """Move the text of `spare` into `kept`. Its name stays only if some agent needs it."""
-    words, _ = bridges.link_or_import(project, spare.path, kept, link=True)
+    words, _ = _bridge_for(project, spare, kept)
     is_needed = _is_needed(project, spare, kept)
 
     def last(name: str) -> str:
@@ -153,11 +206,15 @@ def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
     spare_name, kept_name = name_of(spare.path), name_of(kept.path)
     guides = [kept, *_guides_beside(project, spare)]
     adds_nothing = spare.content.blank or spare.content is kept.content
-    if adds_nothing or any(_leads_to(spare, other) for other in guides):
+    if (
+        adds_nothing
+        or bridges.is_mere_pointer(spare, kept)
+        or any(_leads_to(spare, other) for other in guides)
+    ):
         return Remedy(last(spare.path), last(f"each {spare_name}"))
     ours, theirs = ({line for _, line in prose_lines(each.content)} for each in (spare, kept))
     growth = sum(len(line.encode()) + 1 for line in ours - theirs)
-    after = "" if not growth or has_room(project, kept, growth) else "; then run `lint split`"
+    after = "" if not growth or growth <= room_in(project, kept) else SPLIT
     # Text that was written for one agent must not become an order to all.
     own = [a for a in known_readers(spare.path) if (f := declaration(a, spare.path)) and f.own]
     place = f" under a heading for {own[0].title}" if own and not what else ""
@@ -168,7 +225,7 @@ def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
     if bridges.imports(spare, kept):
         what = "the other lines"
     elif not what:
-        overlaps = kept_name in spare.content.text or bridges.retells(spare, kept)
+        overlaps = kept_name in spare.content.text or retells(spare, kept)
         what = "the lines worth keeping" if overlaps else "the text"
     move = "copy" if spare.link else "move"  # a link's target has readers of its own
     return Remedy(

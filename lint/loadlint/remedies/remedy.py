@@ -1,12 +1,16 @@
 """An action that ends a loss: its words, and its edits where loadlint can make them."""
 
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from loadlint.snapshot.node import Edit
 
 FIX = "run `lint --fix` to"
+NOT_FIXED = "not fixed: "
 THEN = "; then "
 WITH_LINKS = "clone again with `git clone -c core.symlinks=true`"
+# Maps each of some paths that a file mentions to that file.
+Mentioned = Callable[[set[str]], dict[str, str]]
 
 
 class Fix(NamedTuple):
@@ -15,6 +19,15 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...] = ()
     untrack: str | None = None  # a personal file to list in .gitignore
+    # Works out the edits, where that would slow a check. Without edits, its notes say why.
+    draft: Callable[[Mentioned], "Fix"] | None = None
+    rewrites: frozenset[str] = frozenset()  # lines that it replaces on purpose, such as headings
+    notes: tuple[str, ...] = ()  # for the user
+
+    @property
+    def key(self) -> Hashable:
+        """What stays the same when another check of the same tree offers the fix."""
+        return self.title, self.edits
 
 
 class Remedy(NamedTuple):

@@ -104,6 +104,11 @@ class History:
         found = self._read_blob(raw_id.hex()) if mode.startswith(b"100") else None
         return found if found and not found.unreadable else None
 
+    def versions(self, path: str) -> Iterator[Content]:
+        """Yield the texts that a file has had, the newest first."""
+        found = (self.content(commit, path) for commit in self._samples)
+        return iter(dict.fromkeys(filter(None, found)))
+
     def files_in(self, commit: str, folder: str) -> Iterator[str]:
         """Yield the files below a folder of a commit. A file yields itself."""
         mode, raw_id = self._entry(commit, folder) or (b"", b"")

@@ -32,8 +32,8 @@ TRIALS = [
         moves=True,
     ),
     Trial(
-        "replace GEMINI.md with a file with the line @AGENTS.md",
-        {"GEMINI.md": "@AGENTS.md\n"},
+        "replace GEMINI.md with a link to AGENTS.md",
+        {"GEMINI.md": link("AGENTS.md")},
         using("antigravity", "gemini") | {"AGENTS.md": SHARED, "GEMINI.md": SHARED},
     ),
 ]

@@ -7,7 +7,7 @@ from functools import cache
 from loadlint.agents.claude.front_matter import front_matter, keys_of
 from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, Scope
-from loadlint.loading.instructions.scopes import EVERYTHING
+from loadlint.loading.instructions.scopes import EVERYTHING, as_list
 from loadlint.snapshot.node import Node
 from loadlint.text import markdown
 from loadlint.text.content import Content, once
@@ -94,4 +94,4 @@ def _why_never(glob: str) -> tuple[str, str] | None:
     return None
 
 
-SCOPE = Scope(_globs, _matcher, _audit)
+SCOPE = Scope(_globs, _matcher, _audit, write=lambda globs: {"paths": as_list(globs)})

@@ -29,7 +29,7 @@ from loadlint.text.paths import downwards, inside, parent, upwards
 SHARED = (File("CLAUDE.md", own=True), File(".claude/CLAUDE.md"))
 LOCAL = (File("CLAUDE.local.md", "personal", own=True),)
 AGENTS = (File("AGENTS.md"), File(".claude/AGENTS.md"))
-RULES = (File(".claude/rules/**.md", "rule", scope=SCOPE),)
+RULES = (File(".claude/rules/**.md", "rule", scope=SCOPE, wants_real_file=True),)
 MAX_BYTES = 4 * 1024 * 1024
 ON_READ_CAP = 150_000
 PREVIEW_THRESHOLD, PREVIEW = 100_000, 2_000

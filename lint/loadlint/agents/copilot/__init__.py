@@ -11,7 +11,13 @@ from loadlint.loading.environment import Environment
 from loadlint.loading.files import Fault, File, Scope, Search
 from loadlint.loading.imports import Imports, Mention
 from loadlint.loading.instructions.loader import Loader
-from loadlint.loading.instructions.scopes import EVERYTHING, never_closes, plain_keys, plain_values
+from loadlint.loading.instructions.scopes import (
+    EVERYTHING,
+    in_quotes,
+    never_closes,
+    plain_keys,
+    plain_values,
+)
 from loadlint.loading.plan import Delivery, When, whole, withheld
 from loadlint.snapshot.node import Node
 from loadlint.text.content import Content, Span, once
@@ -103,7 +109,11 @@ def _drops(file: Node) -> str:
     return "it drops imports over 1 MiB" if file.content.size > 1024 * 1024 else ""
 
 
-SCOPE = Scope(_globs, _matcher, _audit, from_root=True)
+def _scope_keys(globs: Sequence[str]) -> dict[str, str]:
+    return {"applyTo": " " + in_quotes(",".join(globs))}
+
+
+SCOPE = Scope(_globs, _matcher, _audit, from_root=True, write=_scope_keys)
 _file = partial(File, find=Environment.find_in_any_case)
 _rule = partial(_file, role="rule", read=_read_rule, scope=SCOPE, imports=False)
 MAIN = _file(".github/copilot-instructions.md", own=True)

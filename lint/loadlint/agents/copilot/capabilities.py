@@ -1,6 +1,6 @@
 """What a project lets Copilot run or do: the CLI, the cloud agent, and the agent in VS Code."""
 
-from loadlint.agents.claude.capabilities import BORROWED, PLUGIN_KEYS, SERVERS
+from loadlint.agents.claude.capabilities import BORROWED, PLUGIN, PLUGIN_KEYS, SERVERS
 from loadlint.loading.capabilities import readers
 from loadlint.loading.capabilities.capability import CapabilityFile, code_in
 from loadlint.text.keys import read_front_matter
@@ -37,6 +37,7 @@ CAPABILITIES = [
     CapabilityFile(".github/agents/*.md", SUBAGENT, read_front_matter, is_page=True),
     *code_in(".github/extensions", ".mjs", ".cjs", ".js"),
     CapabilityFile(".github/workflows/copilot-setup-steps.yml", code="hook"),
+    PLUGIN._replace(pattern=".github/plugin/plugin.json"),
     SERVERS,
     *BORROWED,
 ]

@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import Any
 
 from loadlint.loading.environment import Environment, remembered
-from loadlint.loading.plan import Delivery, PlanSegment, withheld
+from loadlint.loading.plan import Delivery, PlanSegment, ScopeTest, withheld
 from loadlint.snapshot.node import Node
-from loadlint.text.paths import below, inside
 
 PathTest = Callable[[str], bool]
 Fill = Callable[..., None]  # takes the environment, an empty segment and hashable arguments
@@ -80,4 +79,4 @@ def hold_back(
     waiting = withheld(rule.file, "on-read", "waiting", f"a read of {', '.join(globs)}")
     segment.deliveries.append(waiting._replace(importer=rule.importer, lost=rule.lost))
     due = rule._replace(when="on-read")
-    segment.waiting.append((due, lambda path: inside(path, base) and test(below(path, base))))
+    segment.waiting.append((due, ScopeTest(globs, base, test)))

@@ -85,5 +85,18 @@ def read_by_trigger(file: Node, when: When) -> Delivery:
     return on_request(file, REQUEST if trigger == "model_decision" else MENTION)
 
 
+def as_list(globs: Sequence[str]) -> str:
+    """Write globs as a YAML list, for the place after a key's colon."""
+    return "".join(f"\n  - {in_quotes(glob)}" for glob in globs)
+
+
+def in_quotes(text: str) -> str:
+    return f"'{text}'" if "\\" in text or '"' in text else f'"{text}"'
+
+
+def trigger_keys(globs: Sequence[str]) -> dict[str, str]:
+    return {"trigger": " glob", "globs": " " + ",".join(globs)}
+
+
 TRIGGERS = ("always_on", "glob", "model_decision", "manual")
-BY_TRIGGER = Scope(_trigger_globs, any_glob_or_name)
+BY_TRIGGER = Scope(_trigger_globs, any_glob_or_name, write=trigger_keys)

@@ -80,7 +80,7 @@ def _line(grants: list[Grant], note: str) -> str:
     elif grants[1:]:
         noun, what = f"{noun}s", ", ".join(grant.text for grant in grants)
     what = re.sub(r"^(?:permission|plugin)s?(?:\.|: )", "", what)  # the noun says that
-    who = and_list(agent.title.removesuffix(" (unverified)") for agent in first.holder.agents)
+    who = and_list(agent.product for agent in first.holder.agents)
     is_whole_file = first.file.real in (first.capability.label, first.capability.detail)
     where = "" if is_whole_file else f"{first.file.real}:{first.line}, "
     notes = "".join(f"; {each}" for each in (note, _risk(first)) if each)

@@ -34,6 +34,10 @@ def render(review: Review) -> str:
                 {"event": each.event, "path": each.file.real, "lines": each.lines}
                 for each in review.on_demand
             ],
+            "orphaned": [
+                {"agent": agent.name, "path": file.path, "has_own_text": has_own_text}
+                for agent, file, has_own_text in review.orphans
+            ],
             "unread": [{"path": path, "reason": why} for path, why in review.unread],
         }
     )

@@ -7,6 +7,7 @@ from loadlint.compare.capabilities import GrantChange, SettingsChange
 from loadlint.compare.moves import Move
 from loadlint.compare.pages import PageChange
 from loadlint.compare.review import Review
+from loadlint.loading.agent import Agent
 from loadlint.report.views import capabilities
 from loadlint.report.views.compare import instructions
 from loadlint.report.views.compare.entry import Entry, Item, line_words
@@ -27,6 +28,7 @@ def sections(review: Review) -> list[list[Entry]]:
             Entry(capabilities.HEADING, list(_capability_items(review))),
         ],
         [
+            *(_dropped(agent, review) for agent in review.dropped),
             *instructions.entries(review.changes),
             Entry("Text under another heading", list(map(_move, review.moves))),
         ],
@@ -44,7 +46,7 @@ def _capability_items(review: Review) -> Iterator[Item]:
         yield Item(VERBS[event], words)
     moved = [each for each in review.capabilities if each.twin and each.event == "added"]
     for old, new, number in _renamed((each.twin, each.grant.file.real) for each in moved):
-        yield Item("moves", f"{number:,} of these, unchanged, from {old} to {new}")
+        yield Item("moves", f"what {old} runs or allows to {new} ({number:,} unchanged)")
     for file, found in groupby(review.hosts, key=lambda host: host.file):
         hosts = list(found)
         for at in range(0, len(hosts), SHOWN):
@@ -61,6 +63,17 @@ def _note(change: GrantChange) -> str:
     if was.detail != now.detail:
         return f"it was {was.detail or 'empty'}"
     return f"what differs is its {and_list(change.other_keys or ['value'])}"
+
+
+def _dropped(agent: Agent, review: Review) -> Entry:
+    own = [each for each in review.orphans if each.agent is agent]
+    items = [
+        Item("loses", f"{file.path}: no remaining agent gets its text")
+        if has_own_text
+        else Item("leaves", f"{file.path}, which no remaining agent reads")
+        for _, file, has_own_text in sorted(own, key=lambda each: not each.has_own_text)
+    ]
+    return Entry(f"The config drops {agent.title}", items or [Item("leaves", "no file behind")])
 
 
 def _move(move: Move) -> Item:
