@@ -7,7 +7,7 @@ from loadlint.losses.copies import Copy, are_alike, copies
 from loadlint.losses.skills import skill_twins
 from loadlint.project.project import Project, names
 from loadlint.project.readers import instructed_folder, receivers
-from loadlint.remedies.guides import can_unite, merge_copy, survivor, unite
+from loadlint.remedies.guides import can_unite, join_rules, merge_copy, survivor, unite
 from loadlint.remedies.places import merge_skill
 from loadlint.remedies.remedy import Remedy
 from loadlint.rule import Group, Problem, Related
@@ -57,6 +57,9 @@ def check(project: Project) -> Iterator[Problem]:
 def _remedy(project: Project, copy: Node, source: Node) -> Remedy:
     if can_unite(project, copy, source):
         return unite(project, copy, source)
+    are_rules = project.role_of(copy) == project.role_of(source) == "rule"
+    if are_rules and (remedy := join_rules(project, copy, source)):
+        return remedy
     kept = survivor(project, instructed_folder(source.path))
     # Where the source is itself a copy of the folder's guide, it may not stay.
     is_copy = kept and can_unite(project, kept, source) and are_alike(kept.content, source.content)

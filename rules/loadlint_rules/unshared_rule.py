@@ -43,6 +43,11 @@ def _among(project: Project, agents: Sequence[Agent]) -> list[Agent]:
     return [agent for agent in project.agents if agent in agents]
 
 
+def _missing_it(project: Project, lackers: list[Agent]) -> tuple[str, ...]:
+    """An assumed agent does not make a finding new, as it would when a fix gives it a guide."""
+    return names([agent for agent in lackers if not project.is_assumed(agent)] or lackers)
+
+
 def _for_rules(project: Project, top: str, rules: list[UnsharedRule]) -> Problem:
     # Where only an assumed agent lacks a rule, nothing shows that anybody misses it.
     missed = [rule for rule in rules if not all(map(project.is_assumed, rule.lackers))]
@@ -86,7 +91,7 @@ def _for_rules(project: Project, top: str, rules: list[UnsharedRule]) -> Problem
         all_of(first),
         message,
         remedy.help,
-        names(lackers),
+        _missing_it(project, lackers),
         (*left, *others),
         matched=top,
         loss=len(shown),
@@ -116,7 +121,7 @@ def _for_guide(project: Project, guide: UnsharedGuide) -> Problem:
         all_of(file),
         f"{subject(lackers, 'lacks', 'lack')} {what}",
         remedy.help,
-        names(lackers),
+        _missing_it(project, lackers),
         settle_lines(own[0], file) if own and not remedy.fix else (),
         matched=folder,
         max_severity="error" if is_missed else "note",

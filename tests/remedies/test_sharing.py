@@ -206,3 +206,20 @@ def test_compare_says_what_a_dropped_agent_leaves_behind(repo):
         {"agent": "cursor", "path": ".cursor/rules/a.mdc", "has_own_text": True},
     ]
     assert "The config drops Gemini CLI" in repo.lint("compare").out
+
+
+def test_rules_that_drifted_are_joined_and_then_shared(repo):
+    files = rule("cursor", "a", "web/**", fill(9) + "- Water at dawn.\n")
+    fix(
+        project(repo, FOUR, files | rule("copilot", "a", "web/**", fill(9) + "- Label each bin.\n"))
+    )
+    counts = arrivals(repo, FOUR[1:], ["Water at dawn", "Label each bin"])
+    assert [counts[agent, "web/c.ts"] for agent in FOUR[1:]] == [[1, 1]] * 3
+    assert repo.found() == []
+
+
+def test_a_packages_rule_gets_a_guide_of_its_own_with_its_bridge(repo):
+    ((path, text),) = rule("cursor", "a").items()
+    fix(project(repo, FOUR, {f"web/{path}": text}))
+    assert repo.read("web/CLAUDE.md") == "## a\n\n" + fill(2, "a")
+    assert (repo.read("AGENTS.md"), repo.found()) == (RULES, [])

@@ -96,7 +96,8 @@ def harms_of_fixes(
             elif change.when == "start-up" and "waiting" in fates:
                 yield gain(after, agent, passage)
     yield from _new_markup(before, after, invisible)
-    yield from new_findings(before, after)
+    # A rule that reaches more agents than before, but not all, is no harm.
+    yield from new_findings(before, after, excused=["unshared-rule"])
 
 
 def is_invisible(preview: Preview, edit: Edit) -> bool:
@@ -174,8 +175,7 @@ def new_findings(before: Preview, after: Preview, excused: Container[str] = ()) 
     }
     for finding in mark_new(after.findings, before.raw_findings, after.tree):
         problem = finding.problem
-        is_named = problem.matched or problem.stands_for_all
-        is_old = is_named and not problem.loss and (finding.rule, problem.matched) in old
+        is_old = problem.matched and not problem.loss and (finding.rule, problem.matched) in old
         if (
             finding.new
             and not is_old

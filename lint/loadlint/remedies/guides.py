@@ -29,7 +29,7 @@ from loadlint.remedies.joining import joined, taken_out
 from loadlint.remedies.remedy import NOT_FIXED, Fix, Mentioned, Remedy
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
-from loadlint.text.content import line_set
+from loadlint.text.content import line_ending, line_set
 from loadlint.text.paths import below, join, name_of, parent, upwards
 from loadlint.text.phrases import and_list, quote
 
@@ -91,6 +91,8 @@ def _joining(project: Project, kept: Node, spares: list[Node]) -> Fix | None:
             return None
         if bridges.is_mere_pointer(spare, kept):
             rewrites |= line_set(spare.content)
+        elif markdown.front_matter(spare.content):
+            return None
         elif are_alike(spare.content, kept.content) and (both := joined(content, spare.content)):
             content = both
             rewrites |= line_set(spare.content) - statements(spare.content).keys()
@@ -107,6 +109,25 @@ def _joining(project: Project, kept: Node, spares: list[Node]) -> Fix | None:
     return fix._replace(draft=partial(_unless_removed, project, fix, [kept, *copies]))
 
 
+def join_rules(project: Project, copy: Node, kept: Node) -> Remedy | None:
+    """Give two rules the lines of both. Each keeps its own front matter, and so its scope."""
+    is_generated = any(project.generators.source_of(each.real) for each in (copy, kept))
+    if is_generated or not (both := joined(kept.content, copy.content)):
+        return None
+    body = both.text[markdown.body_start(both) :].replace("\r\n", "\n")
+    head = copy.content.text[: markdown.body_start(copy.content)]
+    text = head + body.replace("\n", line_ending(copy.content.text))
+    edits = (Edit(kept.real, both.data), Edit(copy.real, text.encode()))
+    titles = line_set(copy.content) - statements(copy.content).keys()
+    fix = Fix(f"join {copy.path} and {kept.path}", edits, rewrites=frozenset(titles))
+    fix = fix._replace(draft=partial(_unless_removed, project, fix, [kept, copy]))
+    return Remedy(
+        f"give {copy.path} and {kept.path} the lines of both",
+        "give each pair the lines of both",
+        fix,
+    )
+
+
 def _unless_removed(project: Project, fix: Fix, copies: list[Node], _: Mentioned) -> Fix:
     """A line that one copy lacks may be new in the other, or removed here. Git tells which."""
     for one, other in permutations(copies, 2):
@@ -119,8 +140,8 @@ def _unless_removed(project: Project, fix: Fix, copies: list[Node], _: Mentioned
 def _bridge_for(project: Project, spare: Node, kept: Node) -> tuple[str, Edit]:
     """Prefer an import for a pointer, since that also works without symbolic links."""
     is_pointer = bridges.is_mere_pointer(spare, kept) and not bridges.imports(spare, kept)
-    lacking = (a for a in receivers(project, spare) if a not in receivers(project, kept))
-    imports = is_pointer and all(agent.loader.imports for agent in lacking)
+    readers = (agent for agent in project.agents if declaration(agent, spare.path))
+    imports = is_pointer and all(agent.loader.imports or agent.opens_mentions for agent in readers)
     return bridges.link_or_import(project, spare.path, kept, link=not imports)
 
 

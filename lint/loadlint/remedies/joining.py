@@ -25,7 +25,7 @@ def joined(kept: Content, copy: Content) -> Content | None:
         return None
     (ours, at), (theirs, their_at) = _body_lines(kept), _body_lines(copy)
     new, lacking = set(theirs) - set(ours), set(ours) - set(theirs)
-    if markdown.front_matter(copy) or max(len(ours), len(theirs)) > MOST_LINES:
+    if max(len(ours), len(theirs)) > MOST_LINES:
         return None
     if max(len(new), len(lacking)) > MOST_GAINED or _disagree(new, lacking):
         return None

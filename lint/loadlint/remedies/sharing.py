@@ -6,7 +6,7 @@ into the guide.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from loadlint.agents import all_agents
@@ -18,13 +18,14 @@ from loadlint.losses.unmatched_globs import unmatched_globs
 from loadlint.losses.unshared import SIGNPOST, UnsharedRule, rule_folder_of
 from loadlint.project.project import Project
 from loadlint.project.readers import declaration, receivers, room_in
+from loadlint.remedies.bridges import link_or_import
 from loadlint.remedies.guides import survivor
 from loadlint.remedies.moved_text import as_section, relinked, require_movable
 from loadlint.remedies.remedy import NOT_FIXED, Fix, Mentioned
 from loadlint.remedies.scopes import CannotShareError, Reader, Translator
 from loadlint.snapshot.node import Edit
 from loadlint.text.content import Content, first_bad_byte, line_ending, line_set
-from loadlint.text.paths import depth, join, parent, relative
+from loadlint.text.paths import depth, join, parent, relative, upwards
 from loadlint.text.phrases import and_list, count, subject
 
 SIGNPOSTS = "## Rules for some files"
@@ -206,7 +207,18 @@ class Sharing:
             *self._edits.values(),
             *(Edit(f.path, self._extended(f.content)) for f in additions),
         )
+        edits += tuple(self._bridges()) if additions and not self.guide.is_file else ()
         return Fix(title, edits, rewrites=frozenset(self._rewrites), notes=tuple(notes))
+
+    def _bridges(self) -> Iterator[Edit]:
+        """Lead to a new guide the agents that would pass it over for a name of their own."""
+        project, guide = self._project, self.guide
+        for agent in project.agents:
+            name = agent.main.pattern
+            has_own = any(project.look(join(up, name)).is_file for up in upwards(self._folder))
+            can_bridge = "/" not in name and name != USUAL_GUIDE and agent.loader.imports
+            if can_bridge and (has_own or not declaration(agent, guide.path)):
+                yield link_or_import(project, join(self._folder, name), guide, link=True)[1]
 
     def _extended(self, guide: Content) -> bytes:
         text = guide.text.replace("\r\n", "\n")

@@ -95,7 +95,7 @@ def _read_that_brings(query: WhyQuery, file: Node) -> str | None:
     if touched := [path for path in query.launch.reads if not path.endswith("/")]:
         return f"give {file.path} a glob that matches {touched[0]}"
     paths = (p for p in query.project.tree.everything if inside(p, query.launch.folder))
-    path = next(filter(tests[0], paths), None)
+    path = next((each for each in paths if tests[0](each)), None)
     return path and f"have it read a file that matches, such as {path}"
 
 

@@ -28,10 +28,11 @@ TRIALS = [
         },
         using("claude", "cursor")
         | {
-            CLAUDE: "---\npaths: src/**\n---\n" + SHARED,
+            CLAUDE: "---\npaths: src/**\n---\n" + SHARED + "- Keep fixtures large.\n",
             CURSOR: "---\nglobs: src/**\n---\n" + NEWER,
             "src/a.ts": "",
         },
+        gives_up=["fixtures large"],
     ),
     Trial(
         "replace the folder .claude/skills/prune with a link to ../../.agents/skills/prune",
