@@ -91,7 +91,7 @@ def test_a_scoped_rule_becomes_one_file_that_every_agent_finds(repo):
 
 def test_a_glob_is_respelled_for_another_dialect(repo):
     fix(project(repo, ["claude", "cursor"], rule("claude", "python", "*.py")))
-    assert "\nglobs: **/*.py\n" in repo.read(".cursor/rules/python.mdc")
+    assert '\nglobs: "**/*.py"\n' in repo.read(".cursor/rules/python.mdc")
 
 
 def test_equal_rules_of_two_agents_become_one(repo):
@@ -115,7 +115,8 @@ def test_a_moved_rule_gets_a_section_and_keeps_its_links_and_line_endings(repo):
         (rule("cursor", "a", "api/*"), "no glob of Claude Code matches the same files as `api/*`"),
         (rule("cursor", "a", "**/*"), "its glob matches every file"),
         (rule("cursor", "a", "web/**", "- Copy @web/a.json and the rest.\n"), "differ on what `@web/a.json`"),
-        (rule("cursor", "a") | {"Makefile": "cat .cursor/rules/a.mdc\n"}, "Makefile mentions"),
+        (rule("cursor", "a") | {"NOTES.md": "See .cursor/rules/a.mdc\n"}, "NOTES.md mentions"),
+        (rule("cursor", "a", "web/**") | {"sync.js": "copy(join('.cursor', 'rules'))"}, "sync.js names .cursor/rules"),
         (rule("cursor", "a", body=fill(1200)), "no room left"),
         (rule("cursor", "a", body="- In Cursor, use the composer.\n"), "speaks of Cursor"),
     ],
@@ -144,6 +145,7 @@ def test_generated_rules_are_reported_at_their_source(repo):
     [
         ("- Water at dawn.\n", "- Label each bin.\n", "- Water at dawn.\n- Label each bin.\n"),
         ("- Water at dawn.\n", "- Water at dusk.\n", None),
+        ("", "- Follow ~/.claude/notes.\n", None),
         ("", "- Claude must sign its commits.\n", None),
     ],
 )

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from loadlint.errors import LoadlintError
-from loadlint.snapshot.git.command import find_git
+from loadlint.snapshot.git.program import find_git
 
 # An earlier step may have pointed the hooks at a tracked folder, as husky does.
 SETTINGS = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=0")

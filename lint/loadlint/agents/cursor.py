@@ -19,6 +19,7 @@ from loadlint.loading.instructions.scopes import (
     keys_in,
     plain_values,
     unquote,
+    with_commas,
 )
 from loadlint.loading.limits import Limit
 from loadlint.loading.plan import Delivery, Omission, Reason, When, dropped, on_request, whole
@@ -59,7 +60,7 @@ def _globs(content: Content) -> tuple[str, ...]:
 
 
 def _scope_keys(globs: Sequence[str]) -> dict[str, str]:
-    return {"globs": " " + ",".join(globs), "alwaysApply": " false"}
+    return {"globs": with_commas(globs), "alwaysApply": " false"}
 
 
 def _read_rule(file: Node, when: When) -> Delivery:

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 
@@ -11,7 +11,8 @@ from loadlint.checker.finding import Report
 from loadlint.checker.weakening import weakenings
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
-from loadlint.commands.warnings import checkout_warnings
+from loadlint.commands.process import is_in_hook
+from loadlint.commands.warnings import checkout_warnings, list_untracked
 from loadlint.errors import LoadlintError
 from loadlint.report.findings import concise, json, text
 from loadlint.report.style import Style
@@ -80,9 +81,24 @@ def run(options: Namespace) -> int:
             report = _repair(source, report, options)
         else:
             _write(report, options)
+            _keep_record(source, report, options)
     for line in warnings:
         output.say(line)
     return int(not report.passed)
+
+
+def _keep_record(source: Source, report: Report, options: Namespace) -> None:
+    """Record what a hook will say while the inputs stay the same."""
+    is_plain = not (options.paths or options.config or options.output or options.also)
+    is_plain = is_plain and options.format == "text" and options.since in (None, "HEAD")
+    if not (options.hook_state and is_plain and report.passed and source.kind == "staged"):
+        return
+    # Once this commit is the base, none of its findings is new.
+    out = "" if options.since else _render("text", report, output.style(), options.verbose)
+    err = "".join(map(output.as_line, checkout_warnings(report.project, source, None)))
+    if (read := source.repository.inputs) is not None:
+        with suppress(OSError):  # without a record, the next commit gets a full check
+            options.hook_state.keep(read, source.history.lifetime, out, err)
 
 
 def _open(options: Namespace) -> Source:
@@ -101,11 +117,14 @@ def _check_alone(options: Namespace) -> Iterator[tuple[Report, list[str]]]:
 def _examine(source: Source, options: Namespace) -> tuple[Report, list[str]]:
     """Return the report, and the lines for stderr."""
     staged = source.kind == "staged"
-    untracked = source.repository.lister.start_listing_untracked(source.tree) if staged else None
+    # Leaving files unstaged is usual in a commit, so a hook speaks of them only when it fails.
+    untracked = list_untracked(source) if not is_in_hook() else None
     report = _check(source, options)
-    warnings = list(checkout_warnings(report.project, source, untracked() if untracked else ()))
+    if is_in_hook() and not report.passed:
+        untracked = list_untracked(source)
+    warnings = list(checkout_warnings(report.project, source, untracked))
     warnings += (f"{each.path or '.'} was not read: {each.why}" for each in report.unread)
-    if _in_hook() and (base := options.since or ("HEAD" if staged else None)):
+    if is_in_hook() and (base := options.since or ("HEAD" if staged else None)):
         earlier = partial(config_at, source, base, options.config)
         warnings += weakenings(report.rules, report.project.config, earlier)
     if not report.differs:
@@ -165,7 +184,7 @@ def _write(report: Report, options: Namespace) -> None:
 
 def _render(kind: str, report: Report, style: Style, verbose: bool) -> str:
     if kind == "text":
-        return text.render(report, style, verbose=verbose, quiet=_in_hook())
+        return text.render(report, style, verbose=verbose, quiet=is_in_hook())
     if kind == "concise":
         return concise.render(report, verbose=verbose)
     if kind == "json":
@@ -184,11 +203,6 @@ def _github(report: Report, verbose: bool) -> str:
     if path := os.environ.get("GITHUB_OUTPUT"):
         _append(path, github.outputs(report))
     return github.annotations(report, verbose=verbose)
-
-
-def _in_hook() -> bool:
-    """Return True in a hook. git sets the first variable; pre-commit and prek set the second."""
-    return "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
 
 
 def _append(path: str, addition: str) -> None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from loadlint.commands import output
 from loadlint.commands.parser import Parser
-from loadlint.commands.warnings import checkout_warnings
+from loadlint.commands.warnings import checkout_warnings, list_untracked
 from loadlint.report.views.compare import json, markdown, text
 from loadlint.snapshot.source import Source
 from loadlint.workspace import open_source, review_source
@@ -32,8 +32,7 @@ def run(options: Namespace) -> int:
 
 
 def _run_on(source: Source, options: Namespace) -> None:
-    staged = source.kind == "staged"
-    untracked = source.repository.lister.start_listing_untracked(source.tree) if staged else None
+    untracked = list_untracked(source)
     after, found = review_source(source, options.base, options.agent, options.config)
     if options.format == "json":
         output.write(json.render(found))
@@ -43,5 +42,5 @@ def _run_on(source: Source, options: Namespace) -> None:
         output.write(text.no_change(found, options.base, source.title))
     else:
         output.write(text.render(found, output.style()))
-    for warning in checkout_warnings(after, source, untracked() if untracked else ()):
+    for warning in checkout_warnings(after, source, untracked):
         output.say(warning)

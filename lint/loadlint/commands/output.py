@@ -41,4 +41,8 @@ def write_verbatim(text: str, destination: str | None = None, *, is_patch: bool 
 
 
 def say(message: str) -> None:
-    print(f"loadlint: {printable(message)}", file=sys.stderr)
+    sys.stderr.write(as_line(message))
+
+
+def as_line(message: str) -> str:
+    return f"loadlint: {printable(message)}\n"

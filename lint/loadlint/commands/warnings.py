@@ -1,7 +1,7 @@
 """Warnings that hold only for this checkout, such as unstaged edits, and so are not findings."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from loadlint.agents import all_agents
 from loadlint.config.schema import FILE_NAME, OTHER_NAME
@@ -15,10 +15,20 @@ from loadlint.snapshot.source import Source
 from loadlint.text.content import EMPTY
 from loadlint.text.phrases import and_list
 
+Untracked = Callable[[], Iterable[str]]
 NEAR_NAMES = {".loadlint", ".loadlintrc", ".loadlint.toml", ".loadlint.json", ".loadlint.yaml.txt"}
 
 
-def checkout_warnings(project: Project, source: Source, untracked: Iterable[str]) -> Iterator[str]:
+def list_untracked(source: Source) -> Untracked | None:
+    """Start the walk of the work tree, which goes on beside the check."""
+    is_staged = source.kind == "staged"
+    return source.repository.lister.start_listing_untracked(source.tree) if is_staged else None
+
+
+def checkout_warnings(
+    project: Project, source: Source, untracked: Untracked | None
+) -> Iterator[str]:
+    """Without `untracked`, the work tree is not looked at."""
     in_use = project.config.file.path if project.config.file else None
     for name in project.tree.children("", eager=True):
         is_passed_over = name == OTHER_NAME and in_use == FILE_NAME
@@ -26,7 +36,7 @@ def checkout_warnings(project: Project, source: Source, untracked: Iterable[str]
             yield f"{name} is not read; the config is {FILE_NAME}"
     if source.kind != "staged":
         return
-    if drift := _drift(project, untracked):
+    if untracked and (drift := _drift(project, untracked())):
         yield f"the staged tree was checked, but {drift}; --worktree checks the files on disk"
     if source.repository.checkout_config.text_is_crlf:
         here = project.with_tree(source.repository.as_written_here(project.tree, with_links=True))

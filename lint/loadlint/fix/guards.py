@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from loadlint.agents import all_agents
 from loadlint.fix.links import Mentions, symbolic_links
+from loadlint.fix.scripted import Scripts
 from loadlint.losses.skills import find_misplaced_skills, skill_links
 from loadlint.project.project import Project
 from loadlint.project.skills import places, skills_at
@@ -14,6 +15,8 @@ from loadlint.remedies.remedy import NOT_FIXED, Fix
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text.paths import MARKDOWN_ENDINGS, name_of, parent, relative
 from loadlint.text.phrases import and_list
+
+_scripts = lru_cache(1)(Scripts)  # one search serves every round of fixes
 
 
 class Guards:
@@ -88,6 +91,8 @@ class Guards:
     def _objection(self, fix: Fix) -> str | None:
         if not fix.edits:
             return "; ".join(note.removeprefix(NOT_FIXED) for note in fix.notes[:5])
+        if fix.merges and (script := _scripts(self._start.tree).objection(fix.merges)):
+            return script
         for edit in fix.edits:
             source = edit.moved_from or edit.path
             if self._tree.entry(source) and not self.covers(source):

@@ -9,7 +9,7 @@ from loadlint.loading.plan import Delivery, PlanSegment
 from loadlint.project.arrival import WORDS, arriving_lines
 from loadlint.project.project import Project
 from loadlint.project.runs import FileOutcome, Run
-from loadlint.text.content import Content, Span, line_set, once
+from loadlint.text.content import Content, Span, line_set, once, trimmed_lines
 from loadlint.text.markdown import body_start
 from loadlint.text.paths import name_of, parent
 from loadlint.text.tokens import tokens
@@ -119,7 +119,7 @@ def _passages(earlier: Delivery, again: Delivery) -> tuple[tuple[Span, ...], boo
     content = again.file.content
     if _body(content) == _body(earlier.file.content):
         return again.spans, True
-    if len(line_set(content) & line_set(earlier.file.content)) < SHORTEST:
+    if not _may_share_a_passage(content, earlier.file.content):
         return (), False
     known: Set[str] = arriving_lines(earlier).keys()
     lines = sorted((n, line) for line, numbers in arriving_lines(again).items() for n in numbers)
@@ -130,6 +130,15 @@ def _passages(earlier: Delivery, again: Delivery) -> tuple[tuple[Span, ...], boo
             first, last = content.line_span(stretch[0][0]), content.line_span(stretch[-1][0])
             spans.append(Span(first.start, last.end))
     return (tuple(spans) if tokens(content, tuple(spans)) >= FEWEST_TOKENS else ()), False
+
+
+def _may_share_a_passage(content: Content, earlier: Content) -> bool:
+    """Most files of a project share some lines, but few share them in a row."""
+    shared = line_set(content) & line_set(earlier)
+    if len(shared) < SHORTEST:
+        return False
+    marks = bytes(map(shared.__contains__, trimmed_lines(content)))
+    return b"\1" * SHORTEST in marks
 
 
 @once

@@ -183,6 +183,8 @@ def _is_for_all(project: Project, owner: Agent, rule: Candidate, globs: Sequence
     written = {glob for key in SCOPE_KEYS for glob in plain_values(content, key)}
     if not globs and written - EVERYTHING and plain_values(content, "alwaysApply") != ["true"]:
         return False  # it was meant to have a scope, which `bad-scope` is about
+    if plain_keys(content).keys() >= {"name", "description"} and not globs:
+        return False  # it is written as a skill, which editors load on request
     if rule.declared.own and not SCOPE_KEYS & plain_keys(content).keys():
         return False  # Copilot's editors then load it only on request
     # Such a rule stands in for the guide, for one agent.

@@ -152,8 +152,8 @@ def _scripts_run_by(project: Project, grant: Grant) -> Iterator[Grant]:
     for line in capability.commands:
         for command in commands_in(line):
             yield from _task(project, command, f"run by {runner}", holder)
-    # A server's program may be the whole project.
-    if capability.kind == "hook":
+    # A server's program may be the whole project, unless it lies in a tool's folder.
+    if capability.kind == "hook" or all(script.real.startswith(".") for script in scripts):
         seen = {file.real for file in scripts}
         for script in scripts:
             for helper in _helpers_of(project, script, holder.folder):

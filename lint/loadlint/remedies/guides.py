@@ -29,7 +29,7 @@ from loadlint.remedies.joining import joined, taken_out
 from loadlint.remedies.remedy import NOT_FIXED, Fix, Mentioned, Remedy
 from loadlint.snapshot.node import Edit, Node
 from loadlint.text import markdown
-from loadlint.text.content import line_ending, line_set
+from loadlint.text.content import line_set
 from loadlint.text.paths import below, join, name_of, parent, upwards
 from loadlint.text.phrases import and_list, quote
 
@@ -104,7 +104,9 @@ def _joining(project: Project, kept: Node, spares: list[Node]) -> Fix | None:
     if content.data != kept.content.data:
         title = f"join {and_list(file.path for file in spares)} into {kept.path}"
         edits.append(Edit(kept.real, content.data))
-    fix = Fix(title, tuple(edits), rewrites=frozenset(rewrites))
+    fix = Fix(
+        title, tuple(edits), rewrites=frozenset(rewrites), merges=tuple(f.path for f in spares)
+    )
     copies = [file for file in spares if are_alike(file.content, kept.content)]
     return fix._replace(draft=partial(_unless_removed, project, fix, [kept, *copies]))
 
@@ -112,14 +114,12 @@ def _joining(project: Project, kept: Node, spares: list[Node]) -> Fix | None:
 def join_rules(project: Project, copy: Node, kept: Node) -> Remedy | None:
     """Give two rules the lines of both. Each keeps its own front matter, and so its scope."""
     is_generated = any(project.generators.source_of(each.real) for each in (copy, kept))
-    if is_generated or not (both := joined(kept.content, copy.content)):
+    ours, theirs = joined(kept.content, copy.content), joined(copy.content, kept.content)
+    if is_generated or not ours or not theirs:
         return None
-    body = both.text[markdown.body_start(both) :].replace("\r\n", "\n")
-    head = copy.content.text[: markdown.body_start(copy.content)]
-    text = head + body.replace("\n", line_ending(copy.content.text))
-    edits = (Edit(kept.real, both.data), Edit(copy.real, text.encode()))
-    titles = line_set(copy.content) - statements(copy.content).keys()
-    fix = Fix(f"join {copy.path} and {kept.path}", edits, rewrites=frozenset(titles))
+    pairs = ((kept, ours), (copy, theirs))
+    edits = tuple(Edit(file.real, new.data) for file, new in pairs if new.data != file.content.data)
+    fix = Fix(f"join {copy.path} and {kept.path}", edits, merges=(copy.path, kept.path))
     fix = fix._replace(draft=partial(_unless_removed, project, fix, [kept, copy]))
     return Remedy(
         f"give {copy.path} and {kept.path} the lines of both",

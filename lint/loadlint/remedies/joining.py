@@ -81,7 +81,10 @@ def _disagree(new: set[str], lacking: set[str]) -> bool:
 
 def _is_for_one_agent(line: str) -> bool:
     titles = "|".join(agent.title.split()[0] for agent in all_agents() if len(agent.name) > 2)
-    return bool(re.search(rf"\b(?:{titles})\b", line) or mentions(Content(line.encode())))
+    return bool(
+        re.search(rf"\b(?:{titles})\b|\.(?i:{titles})/|(?<!\S)`?/[a-z][\w:-]+(?![\w/.])", line)
+        or mentions(Content(line.encode()))
+    )
 
 
 def taken_out(history: History, one: Node, other: Node) -> str | None:

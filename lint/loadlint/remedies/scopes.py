@@ -46,9 +46,6 @@ class Translator:
             if not scope.globs(content) or self.files(scope, folder, content) != wanted:
                 spelled = [self._spelled(glob, source, scope, folder, agent) for glob in globs]
                 content = _with_keys(content, scope.write(list(dict.fromkeys(spelled))))
-        # A bare glob is not valid YAML. An agent that repairs it may then misread its own key.
-        if source.write and self.files(source, folder, content) != wanted:
-            content = _with_keys(content, source.write(globs), replace=True)
         # A key that one agent needs may mean something else to another.
         for agent, declared in readers:
             assert declared.scope
@@ -104,18 +101,14 @@ def _probes(glob: str) -> Iterator[str]:
         yield from (path, f"up/{path}", *([] if "." in path[-6:] else [f"{path}/down.x"]))
 
 
-def _with_keys(content: Content, keys: dict[str, str], *, replace: bool = False) -> Content:
+def _with_keys(content: Content, keys: dict[str, str]) -> Content:
     """Add the keys that the front matter lacks. One that it has belongs to another agent."""
     matter = markdown.front_matter(content)
     if not matter:
         raise CannotShareError("its front matter is not in the usual form")
     text = matter.text.replace("\r\n", "\n")
     present = dict(entries(text))
-    for key, value in keys.items():
-        if key not in present:
-            text += f"{key}:{value}\n"
-        elif replace:
-            text = re.sub(rf"(?m)^{key}:.*\n(?:[ -].*\n)*", "", text) + f"{key}:{value}\n"
+    text += "".join(f"{key}:{value}\n" for key, value in keys.items() if key not in present)
     start = content.text.index("\n") + 1
     text = text.replace("\n", line_ending(content.text))
     return Content(

@@ -208,7 +208,14 @@ class Sharing:
             *(Edit(f.path, self._extended(f.content)) for f in additions),
         )
         edits += tuple(self._bridges()) if additions and not self.guide.is_file else ()
-        return Fix(title, edits, rewrites=frozenset(self._rewrites), notes=tuple(notes))
+        merges = [*self._edits, *(file.path for file in additions if file.path != self.guide.path)]
+        return Fix(
+            title,
+            edits,
+            rewrites=frozenset(self._rewrites),
+            merges=tuple(merges),
+            notes=tuple(notes),
+        )
 
     def _bridges(self) -> Iterator[Edit]:
         """Lead to a new guide the agents that would pass it over for a name of their own."""

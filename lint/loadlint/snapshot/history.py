@@ -5,6 +5,7 @@ partial clone does. It follows first parents, and looks at fewer commits the fur
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
@@ -50,6 +51,8 @@ class History:
         self._header = cache(self._read_header)
         self._tree = lru_cache(4096)(self._read_tree)
         self._removals: dict[str, Removal | None] = {}
+        # The number of new commits that it takes, at the least, to change an answer given so far.
+        self.lifetime = sys.maxsize
 
     def _read_header(self, commit: str) -> tuple[str, str]:
         """Return a commit's tree and first parent. Either is empty if the clone lacks it."""
@@ -85,7 +88,8 @@ class History:
             or commit in self.bases
             or int(commit[:8], 16) % (1 << (distance.bit_length() - 4)) == 0
         ]
-        return list(dict.fromkeys([*chosen, *commits[-1:], *self.bases]))
+        first = commits[-1:] if len(commits) < MOST_COMMITS else []
+        return list(dict.fromkeys([*chosen, *first, *self.bases]))
 
     def _entry(self, commit: str, path: str) -> tuple[bytes, bytes] | None:
         mode, raw_id = b"40000", bytes.fromhex(self._header(commit)[0])
@@ -128,6 +132,8 @@ class History:
     def _narrowed(self, number: int, is_there: Callable[[str], bool]) -> Removal:
         """Bisect between a sample that has something and the next newer one, which does not."""
         samples = self._samples
+        if samples[number] not in self._distance or number == 0:
+            self.lifetime = 0
         if samples[number] not in self._distance:
             return Removal(samples[number], self._tip, is_one_step=False)
         if number == 0:
@@ -138,6 +144,9 @@ class History:
 
     def _between(self, gone: int, there: int, is_there: Callable[[str], bool]) -> Removal:
         commits = self._commits
+        for distance in (gone, there):  # either may cease to be a sample at its next threshold
+            threshold = EVERY_COMMIT if distance < EVERY_COMMIT else 1 << distance.bit_length()
+            self.lifetime = min(self.lifetime, min(threshold, MOST_COMMITS) - distance)
         while there - gone > 1:
             middle = (gone + there) // 2
             gone, there = (gone, middle) if is_there(commits[middle]) else (middle, there)

@@ -108,10 +108,14 @@ def _line_starts(content: Content) -> "array[int]":
     return starts
 
 
+def trimmed_lines(content: Content) -> Iterator[str]:
+    """Yield the lines that are not blank."""
+    return map(str.rstrip, re.findall(LINE, content.text))
+
+
 @once
 def line_set(content: Content) -> frozenset[str]:
-    """Return the lines that are not blank, trimmed."""
-    return frozenset(map(str.rstrip, re.findall(LINE, content.text)))
+    return frozenset(trimmed_lines(content))
 
 
 @once

@@ -127,6 +127,7 @@ def _marketplace(setting: Setting) -> Iterator[Capability | Include]:
         name, source = entry.at("name").text, entry.at("source")
         for plugin in readers.plugins(Setting({name: source.value}, entry.keys)):
             yield plugin._replace(commands=list(filter(None, [source.at("command").text])))
+        yield from readers.plugins(Setting(entry.at("skills").value, (*entry.keys, name, "skills")))
         if source.text:
             yield from (Include(file, source.text) for file in PLUGIN_FILES)
         for key in ("hooks", "mcpServers", "lspServers", "commands", "agents"):

@@ -35,6 +35,7 @@ CAPABILITIES = [
     CapabilityFile(".github/lsp.json", {"": readers.hooks}),
     CapabilityFile(".vscode/settings.json", EDITOR, is_shared=True),
     CapabilityFile(".github/agents/*.md", SUBAGENT, read_front_matter, is_page=True),
+    CapabilityFile(".github/prompts/*.prompt.md", SUBAGENT, read_front_matter, is_page=True),
     *code_in(".github/extensions", ".mjs", ".cjs", ".js"),
     CapabilityFile(".github/workflows/copilot-setup-steps.yml", code="hook"),
     PLUGIN._replace(pattern=".github/plugin/plugin.json"),

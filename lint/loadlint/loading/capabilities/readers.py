@@ -25,7 +25,8 @@ URL_KEYS = ("url", "httpUrl", "serverUrl")
 HIDDEN_KEYS = ("env", "environment", "headers", "http_headers", "env_http_headers")
 SHOWN_KEYS = (
     *("enabled", "disabled", "trust", "alwaysAllow", "autoApprove", "sandboxEnabled", "envFile"),
-    *("default_tools_approval_mode", "if", "server", "tool"),
+    *("default_tools_approval_mode", "if", "server", "tool", "env_vars"),
+    "bearer_token_env_var",
 )
 GROUP_KEYS = ("matcher", "match", "event", "trigger", "when", "enabled", "sequential")
 WRAPPERS = ("hooks", "action", "then")

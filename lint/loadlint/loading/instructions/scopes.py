@@ -94,8 +94,14 @@ def in_quotes(text: str) -> str:
     return f"'{text}'" if "\\" in text or '"' in text else f'"{text}"'
 
 
+def with_commas(globs: Sequence[str]) -> str:
+    """Write globs on one line. They stay bare, as their agents prefer, if that is valid YAML."""
+    line = ",".join(sorted(globs, key=lambda glob: glob[0] in "*{["))
+    return " " + (in_quotes(line) if line[0] in "*{[" else line)
+
+
 def trigger_keys(globs: Sequence[str]) -> dict[str, str]:
-    return {"trigger": " glob", "globs": " " + ",".join(globs)}
+    return {"trigger": " glob", "globs": with_commas(globs)}
 
 
 TRIGGERS = ("always_on", "glob", "model_decision", "manual")

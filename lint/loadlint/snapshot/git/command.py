@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -13,6 +12,7 @@ from typing import IO
 from loadlint.errors import LoadlintError
 from loadlint.snapshot.base import Entry, Snapshot
 from loadlint.snapshot.eager_paths import EagerPaths
+from loadlint.snapshot.git.program import DIFF, SAFE_FLAGS, SAFE_VARIABLES, find_git
 from loadlint.snapshot.git.store import (
     EMPTY_BLOBS,
     PLACE_VARIABLES,
@@ -25,30 +25,11 @@ from loadlint.snapshot.listed import PathList
 from loadlint.text.content import SIZE_LIMIT, Content
 from loadlint.text.paths import decode_path
 
-# The repository's config must not make git run a program or open a connection.
-SAFE_FLAGS = (
-    *("-c", "core.fsmonitor=false", "-c", "protocol.allow=never"),
-    *("--no-literal-pathspecs", "--no-optional-locks", "--no-pager"),
-)
-SAFE_VARIABLES = {
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_FLUSH": "1",
-    "LC_ALL": "C",
-}
 LIST_INDEX = ("ls-files", "-s", "-z")
 LIST_NAMES = ("ls-files", "-z")
 LIST_UNTRACKED = ("ls-files", "-z", "-o", "--exclude-standard")
 RENAMES = ("-M", "--raw", "-z", "--no-abbrev", "--no-ext-diff", "--diff-filter=R", "-l200", "--")
 CHECK_IGNORE = ("check-ignore", "--stdin", "-z", "--verbose", "--non-matching", "--no-index")
-DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
-
-
-def find_git() -> str | None:
-    """Search PATH alone. Windows tries the current folder first, which is the checked tree."""
-    name = "git.exe" if os.name == "nt" else "git"
-    places = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
-    return next(filter(shutil.which, places), None)
 
 
 class Job:
@@ -117,9 +98,8 @@ class GitCommand:
 
     def list_ahead(self, eager_paths: EagerPaths) -> None:
         """Start the `ls-files` commands that a check of the index will need."""
-        for command in (LIST_INDEX, LIST_UNTRACKED):
-            args = (*command, "--", *eager_paths.pathspecs)
-            self._ahead[args] = self.start(*args).with_room()
+        args = (*LIST_INDEX, "--", *eager_paths.pathspecs)
+        self._ahead[args] = self.start(*args).with_room()
         self._ahead[LIST_NAMES] = self.start(*LIST_NAMES).with_room()
 
     def _answer(self, *args: str) -> str | None:
@@ -199,7 +179,7 @@ class GitCommand:
         return set(shown.fields()) - set(real.fields())
 
     def start_listing_untracked(self, staged: Snapshot) -> Callable[[], list[str]]:
-        job = self.start(*LIST_UNTRACKED, "--", *staged.eager_paths.pathspecs)
+        job = self.start(*LIST_UNTRACKED, "--", *staged.eager_paths.pathspecs).with_room()
         return lambda: decode_path(job.output() or b"").split("\0")[:-1]
 
     def _send(self, command: tuple[str, ...], question: bytes) -> IO[bytes]:

@@ -11,6 +11,7 @@ from loadlint.snapshot.base import Entries, Snapshot
 from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.git.checkout import CheckoutConfig, CheckoutSnapshot
+from loadlint.snapshot.git.program import find_git
 from loadlint.snapshot.git.store import EMPTY_BLOBS, UNMERGED, Store
 from loadlint.snapshot.history import History
 from loadlint.snapshot.listed import PathList, changed
@@ -36,8 +37,6 @@ def _open_with_pygit2(folder: str, variables: Mapping[str, str]) -> "Libgit2 | N
 def _is_for_git(index_file: str) -> bool:
     if not os.path.isfile(index_file) or os.path.getsize(index_file) < LARGE_INDEX:
         return False
-    from loadlint.snapshot.git.command import find_git
-
     return find_git() is not None
 
 
@@ -65,6 +64,8 @@ class Repository:
         self.index_file = self._index_in(self.root, self._git_dir)
         self._store: Store = self._pygit2 or self.git
         self._blobs = {UNMERGED.key: Content(b"", "unmerged")}
+        self._read_once: set[str] = set()
+        self._has_asked_disk = False
 
     def _index_in(self, root: str, git_dir: str) -> str:
         if given := self._variables.get("GIT_INDEX_FILE"):
@@ -100,6 +101,17 @@ class Repository:
             self._blobs[key] = self._store.read(key)
         return self._blobs[key]
 
+    def read_once(self, key: str) -> Content:
+        self._read_once.add(key)
+        return self._store.read(key)
+
+    @property
+    def inputs(self) -> set[str] | None:
+        """The blobs that were read, or None if the answers also rest on the disk."""
+        if self._has_asked_disk or self.absent or not self.checkout_config.links:
+            return None
+        return {*self._blobs, *self._read_once}
+
     @property
     def absent(self) -> set[str]:
         """The blobs that were asked for and that this partial clone lacks."""
@@ -108,13 +120,12 @@ class Repository:
     def _snapshot(self, paths: PathList) -> Snapshot:
         tree = CheckoutSnapshot(self.root, self.read, self._eager_paths, paths)
         tree.can_link = lambda: self.checkout_config.links
-        tree.git_ignores, tree.read_once = self.ignores, self._store.read
+        tree.git_ignores, tree.read_once = self.ignores, self.read_once
         return tree
 
     def ignores(self, path: str) -> bool:
         """Return True if any of git's ignore files covers a path."""
-        from loadlint.snapshot.git.command import find_git
-
+        self._has_asked_disk = True
         store = self.git if find_git() else self._store
         return not self.bare and store.ignores(path)
 
@@ -166,8 +177,6 @@ class Repository:
         return History(tip, self._store.read_object, self.read, self._renames)
 
     def _renames(self, old: str, new: str | None) -> dict[str, str] | None:
-        from loadlint.snapshot.git.command import find_git
-
         return self.git.renames(old, new) if find_git() else None
 
     def commit(self, revision: str) -> str:
