@@ -57,6 +57,8 @@ def share(
 
 def _set_up_worker() -> None:
     allow_workers(False)
+    if sys.platform != "win32":
+        os.nice(5)  # the command's own process has the longest way to go
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -31,6 +31,8 @@ class Base(NamedTuple):
     tree: Snapshot
     config: Config
     differs: bool
+    # Ask after the check: True if it has read nothing in which the base differs.
+    is_alike: Callable[[], bool] = lambda: False
 
 
 def open_bases(source: Source, since: str, read_config: Callable[[Snapshot], Config]) -> list[Base]:
@@ -44,7 +46,7 @@ def open_bases(source: Source, since: str, read_config: Callable[[Snapshot], Con
             config = read_config(tree)
         except LoadlintError:
             config = Config()  # a broken config must not block the change that mends it
-        bases.append(Base(since, tree, config, differs))
+        bases.append(Base(since, tree, config, differs, partial(repository.is_alike, each)))
     return bases
 
 
@@ -135,7 +137,7 @@ def compare_with_base(
     findings: list[Finding], project: Project, rules: Sequence[Rule], base: Base
 ) -> list[Finding]:
     """Mark as old what this base had too."""
-    if not base.differs and base.config.means_the_same_as(project.config):
+    if (not base.differs or base.is_alike()) and base.config.means_the_same_as(project.config):
         return [finding._replace(new=False) for finding in findings]
     needed = {finding.rule for finding in findings}
     if any(finding.problem.file is project.config.file for finding in findings):

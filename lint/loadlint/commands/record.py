@@ -151,10 +151,9 @@ def _ask(*commands: tuple[str, ...]) -> list[bytes]:
 
 
 def _rows(raw: bytes) -> list[Row]:
-    fields = raw.lstrip(b"\n").split(b"\0")
-    return [
-        (*facts[1:].split(), path) for facts, path in zip(fields[::2], fields[1::2], strict=False)
-    ]
+    fields = [*raw.lstrip(b"\n").split(b"\0"), b""]
+    pairs = zip(fields[::2], fields[1::2], strict=False)
+    return [(*facts[1:].split(), path) for facts, path in pairs if facts]
 
 
 def _that_matter(rows: list[Row], read: set[bytes]) -> list[bytes]:

@@ -120,7 +120,7 @@ def _readable(files: Iterable[Node]) -> list[Node]:
 @once
 def _folders(content: Content) -> set[str]:
     linked = {each for each in linked_paths(content) if "." not in name_of(each)[1:]}
-    text = content.text
+    text = "\n".join(line for line in content.text.split("\n") if "/" in line)
     for verb in re.finditer(READING, text):
         # In Japanese and Korean, the verb comes last.
         start = max(verb.start() - LONGEST_NAME, 0) if verb[0] in "読읽" else verb.end()

@@ -111,6 +111,17 @@ def _around(content: Content, span: Span, fence: Span | None) -> _Words:
 
 def is_stated(content: Content, span: Span) -> bool:
     """Return False for a sample, an output, a denial, or text that speaks of the removal."""
+    if span not in (known := _verdicts(content)):  # the base of `--since` asks again
+        known[span] = _is_stated(content, span)
+    return known[span]
+
+
+@once
+def _verdicts(content: Content) -> dict[Span, bool]:
+    return {}
+
+
+def _is_stated(content: Content, span: Span) -> bool:
     fence = fence_at(content, span.start)
     if (fence and _fences(content)[fence] not in SHELLS) or span_at(_comments(content), span.start):
         return False

@@ -12,7 +12,7 @@ from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.eager_paths import EagerPaths
 from loadlint.snapshot.git.checkout import CheckoutConfig, CheckoutSnapshot
 from loadlint.snapshot.git.program import find_git
-from loadlint.snapshot.git.store import EMPTY_BLOBS, UNMERGED, Store
+from loadlint.snapshot.git.store import EMPTY_BLOBS, UNMERGED, Changes, Store
 from loadlint.snapshot.history import History
 from loadlint.snapshot.listed import PathList, changed
 from loadlint.text.content import Content
@@ -66,6 +66,7 @@ class Repository:
         self._blobs = {UNMERGED.key: Content(b"", "unmerged")}
         self._read_once: set[str] = set()
         self._has_asked_disk = False
+        self._differences: dict[str | None, tuple[Snapshot, Changes]] = {}
 
     def _index_in(self, root: str, git_dir: str) -> str:
         if given := self._variables.get("GIT_INDEX_FILE"):
@@ -234,4 +235,17 @@ class Repository:
             earlier.history = tree.history
             return earlier, True
         changes = self.lister.changes_since(base, tree, commit)
+        self._differences[base] = tree, changes
         return (changed(tree, changes), True) if changes else (tree, False)
+
+    def is_alike(self, base: str | None) -> bool:
+        """Return True if a compared base differs only in the text of files that nobody has read."""
+        if base not in self._differences:
+            return False
+        tree, changes = self._differences[base]
+        pairs = ((old, tree.entry(path)) for path, old in changes.items())
+        return all(
+            each and each.kind == "file" and each.key not in self._blobs
+            for pair in pairs
+            for each in pair
+        )
