@@ -4,7 +4,7 @@ READY := .venv/.ready
 NVIM_PROGRAM ?= .scratch/neovim/bin/nvim
 HUSKY := .venv/node_modules/husky
 
-.PHONY: test test-editor test-floors check demo bench conformance docs clean
+.PHONY: test test-editor test-floors test-page check demo bench conformance docs clean
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -32,6 +32,11 @@ test-floors: $(READY)
 # The manual's set-up in a real editor. NVIM_PROGRAM may be the path of your own Neovim.
 test-editor: $(READY) $(NVIM_PROGRAM)
 	NVIM_PROGRAM=$(abspath $(NVIM_PROGRAM)) $(BIN)/pytest --quiet tests/lsp/neovim.py
+
+# The page in headless Chromium. ARGS may name pages of your own.
+test-page: $(READY)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check playwright
+	$(BIN)/python -m scripts.browse $(ARGS)
 
 check: $(READY)
 	$(BIN)/ruff check

@@ -1,4 +1,4 @@
-"""CPU time of `compare` against a plain check, and of `why` against `context`."""
+"""CPU time of `compare` and the page against a plain check, and of `why` against `context`."""
 
 import argparse
 import tempfile
@@ -12,6 +12,7 @@ from conformance.cases import git
 COMPARE = (["compare"], [], 2.0)  # the command, its yardstick, and the highest ratio allowed
 PAIRS = {
     "compare": COMPARE,
+    "the page": (["map", "--format", "html"], [], 3.0),
     "why, arriving": (["why", "AGENTS.md:5"], ["context"], 1.0),
     "why, in a package": (["why", "packages/p0/AGENTS.md:5"], ["context"], 1.0),
     "why, never read": (["why", ".gitignore"], ["context"], 1.0),

@@ -1,4 +1,7 @@
-"""Lint a small repository with four faults: `make demo`. Further arguments go to `lint`."""
+"""Lint a small repository with four faults, and write its page: `make demo`.
+
+Further arguments go to `lint`.
+"""
 
 import contextlib
 import sys
@@ -8,6 +11,8 @@ from pathlib import Path
 
 from conformance.cases import git, write
 from loadlint.commands import COULD_NOT_RUN, main
+
+PAGE = Path(__file__).resolve().parent.parent / ".scratch/demo.html"
 
 
 def section(title: str, rule: str, lines: int) -> str:
@@ -33,15 +38,19 @@ FILES = {
 
 @contextlib.contextmanager
 def inside_example() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        root = Path(folder)
+    with tempfile.TemporaryDirectory() as folder:
+        (root := Path(folder, "shop")).mkdir()
         write(root, FILES)
         git(root, "init", "-q")
         git(root, "add", "-A")
-        yield
+        with contextlib.chdir(root):
+            yield
 
 
 if __name__ == "__main__":
+    PAGE.parent.mkdir(exist_ok=True)
     with inside_example():
         status = main(sys.argv[1:])
+        status = max(status, main(["map", "--format", "html", "--output", str(PAGE)]))
+    print(f"\nThe page for this repository is in {PAGE}", file=sys.stderr)
     sys.exit(status if status >= COULD_NOT_RUN else 0)  # findings are the point

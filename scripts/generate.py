@@ -21,7 +21,7 @@ from loadlint.workspace import config_schema
 from scripts.demo import inside_example
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PICTURE = ROOT / "docs/demo.svg"
 COLUMNS = 90
 # rich's own frame loads a font from the web.

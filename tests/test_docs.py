@@ -29,8 +29,13 @@ def page(name):
     return (ROOT / "docs" / name).read_text()
 
 
+TUTORIAL = ROOT / "docs/tutorial.md"
+OTHER_PAGES = [each for each in generate.PAGES if each != TUTORIAL]
 COMMANDS = [
-    line for block in blocks("sh") for line in block.splitlines() if line.startswith("lint")
+    line
+    for block in blocks("sh", OTHER_PAGES)
+    for line in block.splitlines()
+    if line.startswith("lint")
 ]
 
 
@@ -46,6 +51,23 @@ def test_command_runs(example, command):
     done = example.lint(*shlex.split(command, comments=True)[1:])
     assert done.code in (0, 1), done.err
     assert done.out or "--output" in command
+
+
+def test_the_tutorial_prints_what_it_shows(tmp_path):
+    """A `text` block holds some of what the commands above it print."""
+    folder = tmp_path
+    for commands, shown in re.findall(
+        r"(?ms)^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", TUTORIAL.read_text()
+    ):
+        printed = " ".join(run(folder, "bash", "-c", f"exec 2>&1; {commands}").out.split())
+        assert " ".join(shown.split()) in printed
+        folder = tmp_path / "shop"
+    assert "The costliest section" in (folder / "map.html").read_text()
+
+
+def test_our_own_workflow_is_valid():
+    schema, workflow = "--builtin-schema=vendor.github-workflows", ".github/workflows/ci.yml"
+    assert run(ROOT, "check-jsonschema", schema, workflow).code == 0
 
 
 def test_python_example_runs(example, capsys, monkeypatch):

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from loadlint.api import LoadlintError, check, context
 
 __all__ = ["LoadlintError", "check", "context"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

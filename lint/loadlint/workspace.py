@@ -1,7 +1,7 @@
 """Opens a project: its tree, its config and its rules."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -116,9 +116,12 @@ def check_source(
     guard: bool = False,
     fail_on: FailOn | None = None,
     only_new: bool = False,
+    with_notes: bool = True,
+    unused_everywhere: Set[int] | None = None,
 ) -> Report:
     wanted = [source.project_path(path) for path in paths]
     project = open_project(source, agents, config)
+    project.unused_everywhere = unused_everywhere
     unread = list(unread_paths(project, wanted, source.title))
     read_nothing = bool(wanted) and len(unread) == len(set(wanted))
     if read_nothing and (closed := [each for each in unread if each.may_hold_text]):
@@ -132,6 +135,7 @@ def check_source(
         fail_on=fail_on,
         paths=wanted,
         only_new=only_new,
+        with_notes=with_notes,
     )
     report = report._replace(findings=with_split_helps(project, report.rules, report.findings))
     read_nothing = read_nothing or not (project.candidates or project.scan_targets.files)

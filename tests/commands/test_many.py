@@ -9,6 +9,12 @@ import pytest
 
 from support import ATTACK, OVERRIDDEN, RULES, Repo, refusal, run
 
+TABLE = """\
+Repository  Start-up tokens  Errors  Warnings  Agents
+b                         0       0         0  codex
+c                        21       0         0  codex
+"""
+
 
 @pytest.fixture
 def lint(tmp_path):
@@ -25,7 +31,7 @@ def test_each_is_checked_with_its_own_config(lint):
     assert done.out.startswith("In a:\n\na/api/AGENTS.override.md:1:1: error[committed-override]")
     assert done.out.endswith("\n\n1 error in 1 of 3 repositories.\n")
     assert done.err.startswith("loadlint: c: the staged tree was checked, but AGENTS.md")
-    assert lint("b", "c")[:2] == (0, "No findings in 2 repositories.\n")
+    assert lint("b", "c")[:2] == (0, f"{TABLE}\nNo findings in 2 repositories.\n")
 
 
 def test_a_broken_one_stops_no_other(lint):
@@ -85,3 +91,19 @@ def test_progress_needs_a_terminal(lint, tmp_path):
     assert b"checked 2 of 2 repositories" in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_folder_of_clones_stands_for_the_clones(lint, tmp_path):
+    assert lint(".")[:2] == lint()[:2] == lint("a", "b", "c", "d")[:2]
+    assert run(tmp_path, "lint", "map", "b", "c", "--staged")[:2] == (0, TABLE)
+    (tmp_path / "AGENTS.md").write_text(RULES)
+    assert "its own AGENTS.md was not read" in lint().err
+
+
+def test_a_shared_entry_is_unused_only_if_no_repository_needs_it(lint, tmp_path):
+    entries = (
+        f"- {{rule: {rule}, reason: agreed}}\n" for rule in ("committed-override", "stale-link")
+    )
+    (tmp_path / "team.yaml").write_text("ignore:\n" + "".join(entries))
+    found = json.loads(lint("a", "c", "--config=team.yaml", "--format=json").out)["findings"]
+    assert [(each["rule"], each["line"]) for each in found] == [("unused-ignore", 3)]

@@ -49,3 +49,4 @@ class Report(NamedTuple):
     silenced: Sequence[Finding] = ()  # by the change's own edit to the config
     unread: Sequence[UnreadPath] = ()
     read_nothing: bool = False
+    raw_findings: list[RawFinding] | None = None  # of a run without a base, for `--fix` to reuse

@@ -26,6 +26,9 @@ def find(project: Project, rules: Sequence[Rule]) -> list[RawFinding]:
         ran = {rule.id for rule in rules if rule.severity_in(config)}
         used = {entry for entries in matching_ignores(config.ignore, found) for entry in entries}
         unused = [entry for entry in config.ignore if entry.rule in ran and entry not in used]
+        project.unused_ignores = {entry.line for entry in unused}
+        if project.unused_everywhere is not None:
+            unused = [entry for entry in unused if entry.line in project.unused_everywhere]
         for rule in rules:
             found += (RawFinding(rule, each) for each in rule.check_ignores(config.file, unused))
     return found

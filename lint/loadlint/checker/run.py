@@ -21,18 +21,23 @@ def check(
     fail_on: FailOn | None = None,
     paths: Sequence[str] = (),
     only_new: bool = False,
+    with_notes: bool = True,
 ) -> Report:
     """Run the rules. With `only_new`, old security findings in unchanged text may be left out."""
     config = project.config
     guarded = {rule.id for rule in rules if rule.guarded and guard}
     base = bases[0] if bases else None
+    raw_findings = None
     if base:
         project.unchanged_paths = unchanged_text(project, base) if only_new else set()
         findings, silenced = judge_against(project, rules, base, guarded)
     else:
-        findings, silenced = judge(project, find(project, rules_on(project, rules))), []
+        raw_findings = find(project, rules_on(project, rules))
+        findings, silenced = judge(project, raw_findings), []
     if paths and "" not in paths:
         findings = _touching(project, findings, paths)
+    if not with_notes:  # most runs of a rule on the base would serve only its notes
+        findings = [finding for finding in findings if finding.severity != "note"]
     for each in bases:
         if any(finding.new for finding in findings):
             findings = compare_with_base(findings, project, rules, each)
@@ -43,7 +48,14 @@ def check(
         judging = base.config if base and finding.rule in guarded else config
         return finding.new and RANK[finding.severity] >= RANK[fail_on or judging.fail_on]
 
-    report = Report(findings, not any(map(fails, findings)), project, rules, silenced=silenced)
+    report = Report(
+        findings,
+        not any(map(fails, findings)),
+        project,
+        rules,
+        silenced=silenced,
+        raw_findings=raw_findings,
+    )
     return report._replace(since=base.name, differs=base.differs) if base else report
 
 

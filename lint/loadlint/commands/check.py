@@ -10,6 +10,7 @@ from importlib import import_module
 from loadlint.checker.finding import Report
 from loadlint.checker.weakening import weakenings
 from loadlint.commands import output
+from loadlint.commands.clones import several_projects
 from loadlint.commands.parser import Parser
 from loadlint.commands.process import is_in_hook
 from loadlint.commands.warnings import checkout_warnings, list_untracked
@@ -17,9 +18,9 @@ from loadlint.errors import LoadlintError
 from loadlint.report.findings import concise, json, text
 from loadlint.report.style import Style
 from loadlint.snapshot.source import Source
-from loadlint.workspace import check_source, config_at, open_source, project_folder
+from loadlint.workspace import check_source, config_at, open_source
 
-FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "html")
 EXAMPLES = """\
 examples:
   lint check api                  only the findings that touch api/
@@ -49,6 +50,7 @@ def add_flags(parser: Parser) -> None:
     )
     add("--fail-on", choices=["error", "warning", "never"], help="default: error")
     add("--verbose", action="store_true", help="show notes too, and each finding in full")
+    parser.set_defaults(unused_everywhere=None)
     fixing = parser.add_mutually_exclusive_group()
     fixing.add_argument(
         "--fix", action="store_true", help="apply the safe fixes to the work tree; never stages"
@@ -68,10 +70,7 @@ def run(options: Namespace) -> int:
         raise LoadlintError("--guard-config needs --since, which names the base")
     if options.rev and (options.fix or options.diff):
         raise LoadlintError("fixes edit the work tree, so they do not go with --rev")
-    projects: dict[str, list[str]] = {}
-    for path in options.paths:
-        projects.setdefault(project_folder(path), []).append(path)
-    if len(projects) > 1:
+    if projects := several_projects(options.paths):
         from loadlint.commands import many
 
         return many.run(_check_alone, projects, options)
@@ -154,6 +153,7 @@ def _repair(source: Source, report: Report, options: Namespace) -> Report:
 
 
 def _check(source: Source, options: Namespace) -> Report:
+    only_new = options.format in ("text", "concise") and not options.also  # others show old ones
     return check_source(
         source,
         options.paths,
@@ -162,7 +162,9 @@ def _check(source: Source, options: Namespace) -> Report:
         since=options.since,
         guard=options.guard_config,
         fail_on=options.fail_on,
-        only_new=options.format in ("text", "concise") and not options.also,  # others show old ones
+        unused_everywhere=options.unused_everywhere,
+        only_new=only_new,
+        with_notes=options.verbose or not (only_new and options.since and is_in_hook()),
     )
 
 
@@ -190,6 +192,10 @@ def _render(kind: str, report: Report, style: Style, verbose: bool) -> str:
     if kind == "json":
         return json.render(report)
     # The other formats are slow to load, and a hook needs none of them.
+    if kind == "html":
+        from loadlint.report import page
+
+        return page.render(report, verbose=verbose)
     if kind == "github":
         return _github(report, verbose)
     return str(import_module(f"loadlint.report.findings.{kind}").render(report, verbose=verbose))

@@ -1,4 +1,4 @@
-"""Run `lint check A B C` in parallel, where the paths lie in several repositories."""
+"""Check several repositories in parallel, for `lint check` and `lint map`."""
 
 import os
 import sys
@@ -17,6 +17,7 @@ from loadlint.report.findings.footer import unguarded
 from loadlint.report.findings.many import RepositoryResult
 from loadlint.report.findings.text import visible
 from loadlint.report.style import Style
+from loadlint.views.summary import summarise
 
 # Gives a report and the lines for stderr, and keeps the repository open meanwhile.
 Check = Callable[[Namespace], AbstractContextManager[tuple[Report, list[str]]]]
@@ -29,12 +30,18 @@ def run(check: Check, projects: dict[str, list[str]], options: Namespace) -> int
     targets = [(options.format, options.output), *options.also]
     if options.fix or options.diff or any(kind not in many.FORMATS for kind, _ in targets):
         raise LoadlintError(
-            f"the paths lie in {len(projects)} repositories; "
+            "the paths name several repositories, or a folder of clones; "
             "fixes and the formats github and gitlab take one at a time"
         )
     styled = [(kind, output.style(file)) for kind, file in targets]
     jobs = sorted((_shown(folder), paths) for folder, paths in projects.items())
-    results = _check_all(partial(_check_one, check, options, styled), jobs)
+    options.unused_everywhere = frozenset() if options.config else None
+    work = partial(_check_one, check, options, styled, len(jobs))
+    results = _check_all(work, jobs)
+    # An `ignore` entry of a shared config is unused only if no repository needs it.
+    if options.config and (unused := set.intersection(*(set(r.unused_ignores) for r in results))):
+        options.unused_everywhere = unused
+        results[0] = work(jobs[0])
     for number, (kind, file) in enumerate(targets):
         output.write(many.join(kind, results, number), file)
     for result in results:
@@ -69,18 +76,29 @@ def _shown(folder: str) -> str:
 
 
 def _check_one(
-    check: Check, options: Namespace, targets: list[tuple[str, Style]], job: Job
+    check: Check, options: Namespace, targets: list[tuple[str, Style]], total: int, job: Job
 ) -> RepositoryResult:
     name, paths = job
     try:
         own = Namespace(**vars(options) | {"paths": paths})
         with as_loadlint_error(), check(own) as (report, warnings):
             pieces = [
-                many.piece(kind, name, report, style, options.verbose) for kind, style in targets
+                many.piece(kind, name, report, style, options.verbose, total)
+                for kind, style in targets
             ]
+            summary = summarise(report)
     except LoadlintError as error:
         return RepositoryResult(name, error=str(error))
     totals = Counter(finding.severity for finding in visible(report, options.verbose))
     warnings += unguarded(report)
     is_whole = not (report.unread or report.read_nothing)
-    return RepositoryResult(name, report.passed, totals, pieces, warnings, is_whole=is_whole)
+    return RepositoryResult(
+        name,
+        report.passed,
+        totals,
+        pieces,
+        warnings,
+        is_whole=is_whole,
+        summary=summary,
+        unused_ignores=report.project.unused_ignores,
+    )

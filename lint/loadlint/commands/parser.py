@@ -13,7 +13,7 @@ from loadlint.errors import LoadlintError
 COMMANDS = {
     "check": "report what agents lose or are fed (the default)",
     "context": "show what each agent loads when launched in a folder",
-    "map": "show every instruction file against every agent",
+    "map": "show every file against every agent, as a table or a page",
     "why": "say why a file or a line does not reach an agent",
     "compare": "show what a change lets each agent read or run",
     "split": "end a cut by moving sections to linked pages",

@@ -30,6 +30,8 @@ class ChosenFixes(NamedTuple):
 def choose(report: Report, obstacle: Obstacle) -> ChosenFixes:
     """Choose the safe fixes. Repeat until none is added, since one fix may enable another."""
     choice = ChosenFixes([], {}, Preview(report.project, report.rules))
+    if report.raw_findings is not None:
+        choice.result.raw_findings = report.raw_findings
     asked = {fix.key for finding in report.findings if finding.new and (fix := finding.problem.fix)}
     handled = {fix.key for fix in _offers(choice.result)} - asked
     while True:

@@ -35,6 +35,10 @@ class Project:
         self.chosen = chosen or self.config.agents
         # Real paths whose text is as in the base of `--since`, and need not be scanned again.
         self.unchanged_paths: Set[str] = frozenset()
+        # The lines of the config's `ignore` entries that match nothing here. Where several
+        # repositories share the config, only those in `unused_everywhere` are reported.
+        self.unused_ignores: Set[int] = frozenset()
+        self.unused_everywhere: Set[int] | None = None
         self._runs: dict[str, list[Run]] = {}
 
     def with_tree(self, tree: Snapshot) -> "Project":

@@ -21,6 +21,10 @@ def _is_git_dir(folder: str) -> bool:
     return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
 
 
+def is_repository(folder: str) -> bool:
+    return os.path.lexists(os.path.join(folder, ".git")) or _is_git_dir(folder)
+
+
 def _upwards(folder: str) -> list[str]:
     folders = [folder]
     while (above := os.path.dirname(folders[-1])) != folders[-1]:

@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -49,6 +49,7 @@ def stored(root: str, path: str) -> Stored | None:
     return Stored(data, True) if stat.S_ISLNK(mode) else Stored(data, mode=stat.S_IMODE(mode))
 
 
+@cache
 def _system_makes_links() -> bool:
     """Try to make a link. Windows asks for a privilege, and Wine only pretends to make one."""
     with tempfile.TemporaryDirectory() as folder:

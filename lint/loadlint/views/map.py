@@ -50,10 +50,10 @@ class Overview(NamedTuple):
     skills: dict[str, SkillRow]
 
 
-def describe(checked: Project) -> Overview:
+def describe(checked: Project, *, only_in_use: bool = False) -> Overview:
     """Show the chosen agents, or else the best known and any other that is in use."""
     shown = [*BEST_KNOWN, *(agent.name for agent in checked.agents)]
-    project = checked if checked.chosen else Project(checked.environment, shown)
+    project = checked if checked.chosen or only_in_use else Project(checked.environment, shown)
     lost = {
         (outcome.agent.name, outcome.delivery.file.path)
         for fate in ("hidden", "switched-off")

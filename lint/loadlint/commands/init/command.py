@@ -23,7 +23,7 @@ EXAMPLES = """\
 examples:
   lint init
   lint init --agent claude --agent codex --hook git
-  lint init --hook-url https://example.invalid/loadlint.git --hook-rev v0.1.0
+  lint init --hook-url https://example.invalid/loadlint.git --hook-rev v0.2.0
 """
 MANAGERS: dict[str, Callable[[Setup, Hook], None]] = {
     "pre-commit": pre_commit.join,
