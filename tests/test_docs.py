@@ -113,7 +113,9 @@ def test_links_lead_somewhere():
     ]
     assert len(links) > len(all_rules())
     for source, path, anchor in links:
-        headings = re.findall(r"(?m)^#+ (.+)", (source.parent / (path or source)).read_text())
+        headings = re.findall(
+            r"(?m)^#+ (.+)", (source.parent / (path or source)).read_text(errors="replace")
+        )
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 

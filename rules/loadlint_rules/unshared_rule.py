@@ -13,7 +13,7 @@ from loadlint.losses.unshared import (
 from loadlint.project.project import Project, names
 from loadlint.project.readers import receivers
 from loadlint.remedies.bridges import add_bridge
-from loadlint.remedies.guides import survivor, unite
+from loadlint.remedies.guides import merge, survivor, unite
 from loadlint.remedies.remedy import Remedy
 from loadlint.remedies.sharing import Sharing, share
 from loadlint.rule import Group, Problem, Related
@@ -77,12 +77,12 @@ def _for_rules(project: Project, top: str, rules: list[UnsharedRule]) -> Problem
         message = f"only {subject(holders, 'gets', 'get')} {what} (~{size}); "
         message += f"{subject(lackers, 'does', 'do')} not"
     left = (
-        Related(path, 1, f"`--fix` leaves this alone: {why}")
+        Related(path, 1, f"this rule cannot be shared yet: {why}")
         for path, why in obstacles.items()
         if why
     )
     others = (
-        Related(r.file.path, 1, "this rule too")
+        Related(r.file.path, 1, f"{subject(r.lackers, 'lacks', 'lack')} this rule too")
         for r in shown[1:]
         if not obstacles.get(r.file.path)
     )
@@ -110,8 +110,12 @@ def _for_guide(project: Project, guide: UnsharedGuide) -> Problem:
     bridge = project.look(join(folder, agent.main.pattern))
     if not own and bridge.kind == "missing":
         remedy = add_bridge(project, bridge.path, kept, link=True)
-    else:
+    elif file.real == kept.real:
         remedy = unite(project, *own, file)
+    else:  # an import in this file would bring its text to nobody
+        remedy = merge(project, file, kept)
+        if own and not project.outcomes.is_loaded_by(agent, kept):
+            remedy = remedy.then(unite(project, *own))
     remedy = remedy if is_missed else remedy._replace(fix=None)
     holders = and_list(agent.title for agent in receivers(project, file))
     what = f"~{count(size, 'token')} of this guide"

@@ -74,4 +74,4 @@ def test_several_repositories_say_what_was_not_checked(tmp_path):
     Repo.create(tmp_path / "empty").stage({"main.py": ""})
     done = lint(tmp_path, "check", "off", "empty")
     assert "off: The config turns off prompt-injection" in done.err
-    assert done.out.startswith("No findings in 1 repository. In empty, ")
+    assert done.out.splitlines()[-1].startswith("No findings in 1 repository. In empty, ")

@@ -46,9 +46,13 @@ class Repair(NamedTuple):
                 new - old
                 for old, new in zip(_tokens(before, agent), _tokens(after, agent), strict=True)
             )
+            now = after.runs_of(agent)[0].startup_tokens
             parts = [
                 f"{'gains' if growth > 0 else 'saves'} {count(abs(growth), 'token')} {when}"
-                for growth, when in ((first, "at start-up"), (later, "after reads"))
+                for growth, when in (
+                    (first, f"at each start ({now:,} in all)"),
+                    (later, "after reads"),
+                )
                 if growth
             ]
             if parts:
@@ -73,6 +77,8 @@ class Repair(NamedTuple):
         if ignored := list(filter(self.choice.result.tree.ignores_here, added)):
             yield f"to stage new files that git ignores, run: git add -f {self._spelled(ignored)}"
         if applied and self.changes:
+            if not isinstance(self.choice.result.start.tree, DiskSnapshot):
+                yield "the findings above stand until you run `git add -A`; then run `lint` again"
             yield "only the work tree was changed; review it, then stage it"
         elif not (self.choice.accepted or self.choice.refused or self.personal):
             yield "nothing has a safe fix"

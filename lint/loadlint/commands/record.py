@@ -9,7 +9,6 @@ import os
 import sys
 import zlib
 
-from loadlint import __file__ as package_file
 from loadlint import __version__
 from loadlint.snapshot.git.program import DIFF, SAFE_FLAGS, SAFE_VARIABLES, find_git
 
@@ -38,7 +37,7 @@ class Hook:
         self._file = os.path.join(os.fsdecode(folder), NAME)
         self._is_merge = os.path.exists(os.path.join(os.fsdecode(folder), "MERGE_HEAD"))
         # Installing loadlint or a library beside it touches these, and deepening a clone `shallow`.
-        installed = [package_file, os.path.dirname(os.path.dirname(package_file))]
+        installed = [__file__, os.path.abspath(os.path.join(__file__, "../../.."))]
         facts = [__version__, sys.executable, os.getcwd(), arguments, zlib.crc32(config)]
         facts += [installed, list(map(_changed_at, [*installed, os.fsdecode(shallow)]))]
         facts += [[os.environ.get(name) for name in STYLE_VARIABLES], _terminal_size()]

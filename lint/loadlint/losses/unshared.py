@@ -90,7 +90,7 @@ class Audience:
 
     def _find_named(self, agent: str, with_signposts: bool) -> set[str]:
         files = (f for f in self._files[agent].values() if self._project.role_of(f) != "rule")
-        return {path for file in files for path in _paths_in(file.content)[with_signposts]}
+        return {path for file in files for path in paths_in(file.content)[with_signposts]}
 
     def is_sent_to(self, agent: Agent, file: Node, folder: str) -> bool:
         """Return True if the agent's guide names the file, or the folder of rules that holds it."""
@@ -101,7 +101,7 @@ class Audience:
 
 
 @once
-def _paths_in(content: Content) -> tuple[set[str], set[str]]:
+def paths_in(content: Content) -> tuple[set[str], set[str]]:
     """Return the paths that a text names: without our own signposts, and with them."""
     found: tuple[set[str], set[str]] = set(), set()
     for line in (line for line in line_set(content) if "/" in line or ".md" in line):

@@ -12,6 +12,7 @@ def move(file: Node, right: str, for_many: str = "") -> Remedy:
     if parent(right) != parent(file.path):
         return Remedy(f"move it to {right}", for_many)
     fix = Fix(f"rename {file.path} to {right}", (Edit(right, moved_from=file.path),))
+    fix = fix._replace(merges=(file.path,)) if parent(file.path) else fix
     return Remedy(f"rename it to {name_of(right)}", "rename them", fix)
 
 

@@ -22,7 +22,7 @@ class Fix(NamedTuple):
     # Works out the edits, where that would slow a check. Without edits, its notes say why.
     draft: Callable[[Mentioned], "Fix"] | None = None
     rewrites: frozenset[str] = frozenset()  # lines that it replaces on purpose, such as headings
-    merges: tuple[str, ...] = ()  # the paths that it joins or shares, which no script may manage
+    merges: tuple[str, ...] = ()  # paths that it must leave alone if a script manages them
     notes: tuple[str, ...] = ()  # for the user
 
     @property

@@ -7,7 +7,7 @@ into the guide.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from loadlint.agents import all_agents
 from loadlint.loading.agent import Agent
@@ -15,7 +15,7 @@ from loadlint.loading.files import File
 from loadlint.loading.instructions.scopes import EVERYTHING
 from loadlint.losses.copies import are_alike, statements
 from loadlint.losses.unmatched_globs import unmatched_globs
-from loadlint.losses.unshared import SIGNPOST, UnsharedRule, rule_folder_of
+from loadlint.losses.unshared import SIGNPOST, UnsharedRule, paths_in, rule_folder_of
 from loadlint.project.project import Project
 from loadlint.project.readers import declaration, receivers, room_in
 from loadlint.remedies.bridges import link_or_import
@@ -55,6 +55,12 @@ class Sharing:
         self._signposts: list[str] = []
         self._rewrites: set[str] = set()
 
+    @cached_property
+    def _naming(self) -> dict[str, str]:
+        """Map each path to a guide of the folder that names it. `--fix` searches all files."""
+        guides = self._project.guides.get(self._folder, ())
+        return {path: guide.path for guide in guides for path in paths_in(guide.content)[1]}
+
     def _gets_guide(self, agent: Agent) -> bool:
         if self.guide.is_file:
             return any(agent in receivers(self._project, file) for file in self._guides)
@@ -83,6 +89,8 @@ class Sharing:
             )
         if not rule.globs:
             self._require_guide(rule.holders, rule.lackers, rule.file.content.size)
+            if holder := self._naming.get(rule.file.path):
+                raise CannotShareError(f"{holder} mentions it; take that out first")
             for agent in rule.holders:
                 if re.search(rf"\b{agent.product.split()[0]}\b", rule.file.content.text):
                     raise CannotShareError(f"it speaks of {agent.product}, and may be for it alone")
@@ -263,7 +271,11 @@ def _draft(project: Project, rules: Sequence[UnsharedRule], mentioned: Mentioned
     for rule in sorted(rules, key=lambda each: not each.globs):
         try:
             sharing.add(rule, translator, holders)
-            shared.append(rule.file.path)
+            shared.append(rule)
         except CannotShareError as reason:
             notes.append(f"{NOT_FIXED}share {rule.file.path}: {reason}")
-    return sharing.fix(f"share {and_list(shared or [rule.file.path for rule in rules])}", notes)
+    fix = sharing.fix(f"share {and_list(rule.file.path for rule in shared or rules)}", notes)
+    if moved := [rule.file.path for rule in shared if not rule.globs]:
+        note = f"{sharing.guide.path} takes the text of {and_list(moved)}, which it replaces"
+        return fix._replace(notes=(note, *fix.notes))
+    return fix

@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -49,8 +49,8 @@ def stored(root: str, path: str) -> Stored | None:
     return Stored(data, True) if stat.S_ISLNK(mode) else Stored(data, mode=stat.S_IMODE(mode))
 
 
-@cache
-def _system_makes_links() -> bool:
+@lru_cache(1)  # once for all the edits to a tree
+def _system_makes_links(checked: Snapshot) -> bool:
     """Try to make a link. Windows asks for a privilege, and Wine only pretends to make one."""
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -68,7 +68,7 @@ def obstacle(checked: Snapshot, index: Snapshot | None, edit: Edit) -> str | Non
         return f"{edit.path} lies behind a link"
     if not changes(root, [edit]) and os.path.isdir(folder):
         return None  # made already, and not staged yet
-    if edit.link and not (checked.makes_links and _system_makes_links()):
+    if edit.link and not (checked.makes_links and _system_makes_links(checked)):
         return f"{edit.path} must be a symbolic link, and none can be made here"
     if reason := _folder_obstacle(checked, parent(edit.path)):
         return reason

@@ -132,7 +132,7 @@ def test_findings_today_bring_the_only_new_hook(repo, severity):
     config = f"rules: {{committed-override: {severity}}}\n"
     done = repo.commit({"api/AGENTS.override.md": OTHER, CONFIG: config}).lint("init", *REMOTE)
     assert f"has 1 {severity};" in done.out
-    assert "fails only on findings that a commit adds" in said(done)
+    assert "fails only on errors that a commit adds" in said(done)
     assert hook_ids(repo) == ["loadlint-new"]
 
 

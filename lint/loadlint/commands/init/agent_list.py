@@ -71,9 +71,19 @@ def add(
     setup.notes.append(f"Agents: {'; '.join(groups)}.")
     if others := [agent.name for agent in all_agents() if agent.name not in chosen]:
         setup.notes.append(f"Left out: {', '.join(others)}. Add any that a teammate uses.")
+    for agent in today.project.agents:
+        if agent.name in others and today.project.look(agent.main.pattern).is_file:
+            setup.notes.append(
+                f"{agent.title} would read your {agent.main.pattern}, but is not checked. "
+                f"If anyone runs it, add `{agent.name}` to `agents` in {path}."
+            )
     left = {(error.rule, error.path) for error in _errors(then)}
     if ended := [error for error in _errors(today) if (error.rule, error.path) not in left]:
-        places = and_list(dict.fromkeys(f"{error.rule} in {error.path}" for error in ended))
+        places = and_list(
+            dict.fromkeys(
+                f"{error.rule} in {error.path} ({', '.join(error.agents)})" for error in ended
+            )
+        )
         setup.notes.append(
             f"This list hides {count(len(ended), 'error')} that only the agents left out have: "
             f"{places}."

@@ -135,5 +135,5 @@ def _verdict(setup: Setup, report: Report, hook: Hook) -> str:
     found = and_list(count(totals[kind], kind) for kind in ("error", "warning") if totals[kind])
     verdict = f"Today {report.source} has {found}; run `lint` for details."
     if setup.adds_hook:
-        verdict += " So the hook fails only on findings that a commit adds."
+        verdict += " These block nothing: the hook fails only on errors that a commit adds."
     return verdict

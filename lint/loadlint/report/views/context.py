@@ -84,11 +84,13 @@ def _context(context: Context, style: Style) -> Iterator[str]:
         filled = min(-(-BAR_WIDTH * budget.used // max(budget.limit, 1)), BAR_WIDTH)
         bar = f"[{'#' * filled:.<{BAR_WIDTH}}]"
         yield from paragraph("budget", f"{bar} {budget.used:,} of {budget.limit:,} {budget.unit}")
-    yield from paragraph("sent", total if budget else f"{total}; no shared budget")
+    yield from paragraph(
+        "sent", total if budget else f"{total}; the agent has no limit on the total"
+    )
     yield from _skills(context, style)
     for assumption in context.assumptions:
         yield from paragraph("assumes", assumption)
-    yield from paragraph("edit", context.edit)
+    yield from paragraph("edit", f"{context.edit}, to instruct this agent here")
 
 
 def _skills(context: Context, style: Style) -> Iterator[str]:
