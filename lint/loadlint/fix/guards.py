@@ -86,13 +86,14 @@ class Guards:
         """Say, for each fix, why it must not be made."""
         leaving = {path for fix in fixes for path in _leaving(fix)}
         mentions = Mentions(self._start.tree, self._tree, leaving)
-        return [self._objection(fix) or self._broken_by(fix, mentions) for fix in fixes]
+        return [
+            self._objection(fix) or self._broken_by(fix, mentions) or self._managed(fix)
+            for fix in fixes
+        ]
 
     def _objection(self, fix: Fix) -> str | None:
         if not fix.edits:
             return "; ".join(note.removeprefix(NOT_FIXED) for note in fix.notes[:5])
-        if fix.merges and (script := _scripts(self._start.tree).objection(fix.merges)):
-            return script
         for edit in fix.edits:
             source = edit.moved_from or edit.path
             if self._tree.entry(source) and not self.covers(source):
@@ -100,6 +101,9 @@ class Guards:
             if edit.moved_from and self._tree.entry(edit.path):
                 return f"another fix writes {edit.path}"
         return None
+
+    def _managed(self, fix: Fix) -> str | None:
+        return _scripts(self._start.tree).objection(fix.merges) if fix.merges else None
 
     def _broken_by(self, fix: Fix, mentions: Mentions) -> str | None:
         own = set(paths_of(fix))
