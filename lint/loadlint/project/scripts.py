@@ -24,6 +24,7 @@ NAMED_IN_A_SCRIPT = r"(?m)^[ \t]*(?:from|import) +\.*([\w.]+)|(?<![\w./-])([\w.-
 IMPORT_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs")
 PROJECT_SIGNS = "package.json pyproject.toml setup.py go.mod Cargo.toml pom.xml Gemfile".split()
 SKILL_PARTS = ("scripts", "references", "reference")
+LONGEST_PATH = 1000  # characters
 INSTALLED = {"node_modules", ".git", ".venv", "venv", "__pycache__"}
 
 
@@ -114,6 +115,8 @@ def _without_root(written: str) -> str:
 
 
 def _place(project: Project, folders: list[str], written: str) -> str | None:
+    if len(written) > LONGEST_PATH:
+        return None
     paths = (locate(folder, _without_root(written)) for folder in folders)
     return next((path for path in paths if path and project.tree.holds(path)), None)
 

@@ -93,9 +93,12 @@ def _matched(top: Setting, readers: Mapping[str, Reader]) -> Iterator[tuple[Read
 
 def _inline_commands(content: Content, pattern: str) -> Iterator[Capability]:
     may_hold_one = pattern and any(sign in content.text for sign in ("!`", "`!", "!{"))
+    places: dict[str, Span] = {}
     for found in re.finditer(pattern, content.text) if may_hold_one else ():
         if found.lastindex and (line := found[found.lastindex].replace("\r\n", "\n").strip()):
-            yield Capability("inline-command", "", line, line, Span(*found.span()), True, [line])
+            places.setdefault(line, Span(*found.span()))
+    for line, span in places.items():
+        yield Capability("inline-command", "", line, line, span, True, [line])
 
 
 def frozen(value: Any, *, ordered: bool = True) -> Hashable:
