@@ -228,8 +228,9 @@ def _stale_commands(project: Project, targets: Targets, text: Text) -> Iterator[
     for command in spotting.commands(content):
         if targets.has(text.file, command):
             continue
-        spans = _stated(text, spotting.typed(content, command))
-        if not spans or not (missing := targets.missing(text.file, command)):
+        typed = spotting.typed(content, command)
+        missing = targets.missing(text.file, command) if typed else None
+        if not missing or not (spans := _stated(text, typed)):
             continue
         written, (manifest, removal, is_near, what) = command.written, missing
         if removal and not is_near and not _named_in(project, text, written, removal):

@@ -139,7 +139,8 @@ def _is_stated(content: Content, span: Span) -> bool:
         MADE_OR_PAST: [closing],
         "[├└│]": [before],  # a drawing of folders
     }
-    return not any(re.search(sign, text) for sign, texts in signs.items() for text in texts)
+    pairs = ((sign, text) for sign, texts in signs.items() for text in texts if text)
+    return not any(re.search(sign, text) for sign, text in pairs)
 
 
 def _line(content: Content, number: int) -> str:

@@ -5,6 +5,7 @@ Nearly every mention is sound, so each distinct one is found first, and its plac
 
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from loadlint.text import markdown
@@ -18,6 +19,7 @@ PART = r"(?:[\w.@+-]|(?<=/)\[{1,2}[\w.]+\]{1,2}|(?<=/)\(\w+\)(?=/))"
 # What stands beside a path may make it the tail of an address, or a part of a pattern.
 PATH = rf"(?<![\w.@+:~$}}>%\\/-])(?:(?<!\*)|(?=[^\W_]))(?:{PART}|/)++(?![<{{$]|(?<=[/._-])\*)"
 FILE_NAME = r"[\w.+-]*\.[a-z]\w{0,9}|[A-Z]\w*file"
+NO_PATH = rf"^[./]*$|^/[\w-]+$|//|{PLACEHOLDER}"
 SLASH_COMMAND = r"(?<![^`(\"*])/[a-z][\w-]*(?::[\w-]+)*(?![\w/<{-]|[.:]\w)"
 BY_NAME = r"(?<=[`*])\$?([a-z][\w-]+)[`*]+\Z"
 WHERE_FLAGS = {
@@ -55,9 +57,8 @@ def _words(content: Content) -> list[str]:
 @once
 def paths(content: Content) -> list[str]:
     """Return each word that may be a path. The targets of links are left to `stale-link`."""
-    return list(dict.fromkeys(path for word in _words(content) for path in _paths_in(word)))[
-        :MOST_MENTIONS
-    ]
+    words = (word for word in _words(content) if "/" in word or "." in word or "file" in word)
+    return list(dict.fromkeys(chain.from_iterable(map(_paths_in, words))))[:MOST_MENTIONS]
 
 
 @lru_cache(1 << 14)
@@ -66,9 +67,11 @@ def _paths_in(word: str) -> tuple[str, ...]:
     # Outside backticks, Chinese or Japanese words may touch a path on either side.
     for match in re.finditer(PATH, word.partition("](")[0], 0 if "`" in word else re.ASCII):
         written, is_code = match[0].rstrip("."), word.endswith("`", 0, match.start())
+        if "/" not in written and not is_code:
+            continue
         is_file = re.fullmatch(FILE_NAME, name_of(written).lstrip("@"))
-        is_path = ("/" in written or (is_code and is_file)) and (is_file or written[:1] != "@")
-        if is_path and not re.search(rf"^[./]*$|^/[\w-]+$|//|{PLACEHOLDER}", written):
+        is_path = (is_file or written[:1] != "@") if "/" in written else is_file
+        if is_path and not re.search(NO_PATH, written):
             found.append(written)
     return tuple(found)
 
