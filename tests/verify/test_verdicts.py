@@ -127,6 +127,12 @@ def test_the_agents_own_words_are_no_difference(repo, machine):
     assert repo.write({"CLAUDE.md": RULES, "GEMINI.md": OTHER}).lint("verify").code == 0
 
 
+def test_the_agents_own_tags_and_fences_are_no_difference(repo, machine):
+    repo.write({"CLAUDE.md": "# Shop\n\n<description>\nBe brief.\n</description>\n"})
+    machine.install(own_words="<description>\nBe kind.\n</description>")
+    assert repo.lint("verify").code == 0
+
+
 def test_repository_text_stays_text(repo, machine):
     machine.install(names=[])
     files = {"CLAUDE.md": "a \x1b[2J ##[error] @\n", "::x/CLAUDE.md": RULES}

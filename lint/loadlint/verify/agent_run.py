@@ -108,8 +108,12 @@ class AgentRun:
         marks = tuple(tally("\n".join(control.texts.values())))
         sent = tally(control.sent).elements()
         own_words = Counter(k for k in sent if not (k.startswith(marks) or k.endswith(marks)))
-        case = self._case(files, control) if control.differences(Counter()) else None
-        return verdict._replace(differences=real.differences(own_words), case=case)
+        if not real.differences(own_words):
+            return verdict
+        # Tags and fences get no marker, so only a run without any file shows the agent's own.
+        always = tally(self._capture({}).sent)
+        case = self._case(files, control) if control.differences(always) else None
+        return verdict._replace(differences=real.differences(own_words | always), case=case)
 
     def _with_surroundings(self, instructions: Files) -> Files:
         probes: Files = {path: {"text": "\n"} for path in self.launch.reads}
