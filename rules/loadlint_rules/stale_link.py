@@ -114,7 +114,7 @@ def _stale(project: Project, text: Text, path: str, spans: list[Span]) -> Stale 
         group=Group.sharing(BY_HAND),
         certain=True,
     )
-    if fate and fate.successor:
+    if fate and fate.successor and fate.is_same_thing:
         lead = re.match(r"(?:\./(?!\.)|/)?", path)
         new = markdown.href(fate.successor, join(places[place], "x")) + "/" * path.endswith("/")
         new = new if new.startswith("../") or not lead else lead[0] + new

@@ -145,7 +145,9 @@ def _stale_path(
     if is_general or (is_a_place and not fate.successor):
         return Stale(_problem(text, spans[0], written, fate.words, "note"))
     problem = _problem(text, spans[0], written, fate.words)
-    if not fate.successor or not re.fullmatch(r"[\w./@+-]+", fate.successor):
+    if not fate.successor or not fate.is_same_thing:
+        return Stale(problem)
+    if not re.fullmatch(r"[\w./@+-]+", fate.successor):
         return Stale(problem)  # another name would need quoting, which depends on its place
     new = _respelled(written, places[path], fate.successor)
     lines = dict.fromkeys(text.file.content.line_of(span.start) for span in spans)

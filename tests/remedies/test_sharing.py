@@ -94,6 +94,22 @@ def test_a_glob_is_respelled_for_another_dialect(repo):
     assert '\nglobs: "**/*.py"\n' in repo.read(".cursor/rules/python.mdc")
 
 
+def test_new_keys_take_the_quotes_that_the_rule_has(repo):
+    path = ".github/instructions/a.instructions.md"
+    fix(project(repo, list(FORMS), {path: "---\napplyTo: 'web/**/*.tsx'\n---\n" + fill(2, "a")}))
+    assert "\npaths:\n  - 'web/**/*.tsx'\n" in repo.read(path)
+    assert '"' not in repo.read(path)
+    assert repo.found() == []
+
+
+def test_no_fix_is_promised_for_rules_that_name_one_another(repo):
+    files = rule("cursor", "a", body="- Water at dawn, as .cursor/rules/b.mdc says.\n")
+    files |= rule("cursor", "b", body="- Label each bin, as .cursor/rules/a.mdc says.\n")
+    (finding,) = project(repo, FOUR, files).findings()
+    assert "--fix" not in finding["help"]
+    assert ".cursor/rules/b.mdc mentions it" in finding["related"][0]["message"]
+
+
 def test_equal_rules_of_two_agents_become_one(repo):
     files = rule("cursor", "pages", "web/**") | rule("copilot", "pages", "web/**")
     fix(project(repo, FOUR, files))

@@ -85,6 +85,21 @@ def test_a_file_that_took_a_name_later_is_no_successor(repo):
     assert "renamed to `lib/c.ts`" in messages(repo)[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "lines", "is_followed"),
+    [("nightly.yml", 20, True), ("pullChecks.yml", 22, True), ("nightly.yml", 22, False)],
+)
+def test_a_fix_leaves_a_file_that_changed_as_it_took_a_wholly_new_name(
+    repo, name, lines, is_followed
+):
+    text = "Pull requests run `ci/jobs/{0}`.\n\nRead [it](ci/jobs/{0}).\n"
+    repo.commit({"ci/jobs/pull.yml": fill(20), "AGENTS.md": text.format("pull.yml")})
+    repo.commit({"ci/jobs/pull.yml": None, f"ci/jobs/{name}": fill(lines)})
+    assert [f"renamed to `ci/jobs/{name}`" in each for each in messages(repo)] == [True, True]
+    repo.lint("--fix")
+    assert repo.read("AGENTS.md") == text.format(name if is_followed else "pull.yml")
+
+
 def test_a_folder_that_was_divided_has_no_successor(repo):
     repo.commit({f"src/u/{n}.js": fill(9, n) for n in "abc"} | {"AGENTS.md": "See `src/u/`.\n"})
     repo.write({f"src/u/{n}.js": None for n in "abc"})

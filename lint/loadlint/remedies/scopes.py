@@ -108,7 +108,11 @@ def _with_keys(content: Content, keys: dict[str, str]) -> Content:
         raise CannotShareError("its front matter is not in the usual form")
     text = matter.text.replace("\r\n", "\n")
     present = dict(entries(text))
-    text += "".join(f"{key}:{value}\n" for key, value in keys.items() if key not in present)
+    added = "".join(f"{key}:{value}\n" for key, value in keys.items() if key not in present)
+    # A formatter may hold the project to the quotes that the file has.
+    if re.search(r"(?m)[:-] +\[?'", text) and not re.search(r"['\\]", added):
+        added = added.replace('"', "'")
+    text += added
     start = content.text.index("\n") + 1
     text = text.replace("\n", line_ending(content.text))
     return Content(

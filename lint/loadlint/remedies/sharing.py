@@ -57,9 +57,9 @@ class Sharing:
 
     @cached_property
     def _naming(self) -> dict[str, str]:
-        """Map each path to a guide of the folder that names it. `--fix` searches all files."""
-        guides = self._project.guides.get(self._folder, ())
-        return {path: guide.path for guide in guides for path in paths_in(guide.content)[1]}
+        """Map each path to an instruction file that names it. `--fix` searches all files."""
+        texts = self._project.texts
+        return {path: f.path for f in texts for path in paths_in(f.content)[1] if path != f.real}
 
     def _gets_guide(self, agent: Agent) -> bool:
         if self.guide.is_file:

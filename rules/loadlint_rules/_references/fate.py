@@ -1,11 +1,12 @@
 """What became of a path that is gone, as git shows it."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 from loadlint.project.project import Project
 from loadlint.snapshot.history import Removal
-from loadlint.text.paths import below, inside, parent
+from loadlint.text.paths import below, inside, name_of, parent
 
 MOST_RENAMES = 5
 
@@ -14,6 +15,7 @@ class Fate(NamedTuple):
     removal: Removal
     successor: str | None  # a path in the checked tree, to which git shows a chain of renames
     words: str  # such as "was removed in 3f2a91c"
+    is_same_thing: bool = False  # the successor has the old job, so `--fix` may write its path
 
 
 def fate_of(project: Project, path: str) -> Fate | None:
@@ -30,10 +32,29 @@ def fate_of(project: Project, path: str) -> Fate | None:
         later = history.next_removal(current, removal)
         if not later and project.tree.holds(current):
             slash = "/" if project.look(current).kind == "folder" else ""
-            return Fate(first, current, f"was renamed to `{current}{slash}` {first.when}")
+            words = f"was renamed to `{current}{slash}` {first.when}"
+            return Fate(
+                first, current, words, _keeps_its_job(project, path, current, first, removal)
+            )
         removal = later or history.removals([current]).get(current)
     verb = "was removed" if history.renames(first) is not None else "was moved or removed"
     return Fate(first, None, f"{verb} {first.when}")
+
+
+def _keeps_its_job(project: Project, old: str, new: str, first: Removal, last: Removal) -> bool:
+    """A file that was edited as it took a wholly new name may now be for something else."""
+    if _words_of_name(old) & _words_of_name(new) or project.look(new).kind == "folder":
+        return True
+    history = project.tree.history()
+    before = history.content(first.before, old)
+    after = history.content(last.after, new) if last.after else project.look(new).content
+    return bool(before and after and before.data == after.data)
+
+
+def _words_of_name(path: str) -> set[str]:
+    stem = name_of(path).lstrip(".").partition(".")[0]
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem))
+    return {word.lower().removesuffix("s") for word in words}
 
 
 def _renamed(project: Project, path: str, removal: Removal) -> str | None:
