@@ -193,6 +193,13 @@ def test_only_a_mere_pointer_is_replaced(repo, text, is_replaced):
     assert not is_replaced or repo.read("GEMINI.md") == "@AGENTS.md\n"
 
 
+def test_a_rule_that_points_to_the_guide_keeps_its_keys_in_a_merge(repo):
+    text = "Follow what is written in AGENTS.md:\nthe stack, the commands, the style\nand the tests"
+    files = rule("cursor", "a", body=f"{text} of this shop.\n") | {".clinerules": f"{text} here.\n"}
+    (finding,) = project(repo, ["cursor", "cline"], files).findings()
+    assert "and the front matter keys from .cursor/rules/a.mdc" in finding["help"]
+
+
 def test_guides_that_retell_each_other_are_left_with_the_lines_to_settle(repo):
     lines = [f"weigh crate {n} on scale {n} before noon {n}" for n in range(12)]
     files = {

@@ -227,11 +227,10 @@ def merge(project: Project, spare: Node, kept: Node, what: str = "") -> Remedy:
     spare_name, kept_name = name_of(spare.path), name_of(kept.path)
     guides = [kept, *_guides_beside(project, spare)]
     adds_nothing = spare.content.blank or spare.content is kept.content
-    if (
-        adds_nothing
-        or bridges.is_mere_pointer(spare, kept)
-        or any(_leads_to(spare, other) for other in guides)
-    ):
+    is_pointer = bridges.is_mere_pointer(spare, kept) or any(_leads_to(spare, g) for g in guides)
+    # A rule's front matter says when it loads, so it must come along even if the text need not.
+    has_keys = has_role(spare.path, "rule") and markdown.front_matter(spare.content)
+    if adds_nothing or (is_pointer and not has_keys):
         return Remedy(last(spare.path), last(f"each {spare_name}"))
     ours, theirs = ({line for _, line in prose_lines(each.content)} for each in (spare, kept))
     growth = sum(len(line.encode()) + 1 for line in ours - theirs)
