@@ -243,6 +243,26 @@ def test_a_line_under_another_heading(repo, after, moved):
     assert [(each["from"], each["to"]) for each in found["moved"]] == moved
 
 
+def test_a_passage_that_is_pasted_again_into_its_file_is_a_change(repo):
+    repo.commit({"AGENTS.md": RULES}).stage({"AGENTS.md": RULES * 2})
+    assert "twice   AGENTS.md" in repo.lint("compare").out
+    repo.commit({}).stage({"AGENTS.md": RULES})
+    assert "once    AGENTS.md" in repo.lint("compare").out
+
+
+@pytest.mark.parametrize(
+    ("path", "table", "name"),
+    [
+        (".vscode/mcp.json", {"mcpServers": {"files": {"command": "serve"}}}, "files"),
+        (".mcp.json", {"servers": {"files": {"command": "serve"}}}, "files"),
+        (".mcp.json", {"servers": {"command": "serve", "env": {}}}, "servers"),
+    ],
+)
+def test_another_editors_key_is_not_taken_for_a_server(repo, path, table, name):
+    review(repo, {}, {path: json.dumps(table)})
+    assert f"MCP server {name}: serve" in repo.lint("compare").out
+
+
 def test_two_hundred_skills_fit_one_screen_and_hide_no_hook(repo):
     files = {SETTINGS: hook("echo '</details> @someone'")}
     for number in range(200):

@@ -154,8 +154,9 @@ class _Comparison:
                     files.update([old.file.real] if old else [])
         lines: set[str] = set()
         for deliveries in changed.values():
-            was, now = (set(self._text(each).lines if each else ()) for each in deliveries)
-            lines |= was ^ now
+            was, now = (self._text(each).lines if each else {} for each in deliveries)
+            lines |= was.keys() ^ now.keys()
+            lines.update(n for n in was.keys() & now.keys() if len(was[n]) != len(now[n]))
         return lines, files
 
     def _with_rescoped(self, difference: Difference, rules: Sequence[Rescoped]) -> Difference:

@@ -83,9 +83,8 @@ class Judge(NamedTuple):
             [d for excerpt in side.excerpts for d in excerpt.sent if d.when in ("start-up", when)]
             for side in (before, after)
         )
-        was, now = (Counter(chain(*map(self.lines_of, sent))) for sent in (olds, news))
-        gained, doubled = self._surplus(news, when, was)
-        lost, undoubled = self._surplus(olds, when, now)
+        gained, doubled = self._surplus(news, when, olds)
+        lost, undoubled = self._surplus(olds, when, news)
         losers = {self.after.look(each.file.real).real for each in lost}
         met: dict[str, list[Delivery]] = defaultdict(list)
         for excerpt in after.excerpts:
@@ -97,12 +96,13 @@ class Judge(NamedTuple):
         return Difference(gained, lost, doubled, undoubled)
 
     def _surplus(
-        self, sent: Sequence[Delivery], when: When, other: Counter[str]
+        self, sent: Sequence[Delivery], when: When, others: Sequence[Delivery]
     ) -> tuple[tuple[Passage, ...], tuple[Passage, ...]]:
         """Return the lines that the other side lacks, and the repeats that it lacks."""
         absent: dict[Passage, set[int]] = defaultdict(set)
         again: dict[Passage, set[int]] = defaultdict(set)
         seen: Counter[str] = Counter()
+        other = Counter(chain(*map(self.lines_of, others)))
         for delivery in sorted(sent, key=lambda each: each.when != "start-up"):
             file, lines = delivery.file, self.lines_of(delivery)
             seen.update(lines.keys())
@@ -114,7 +114,23 @@ class Judge(NamedTuple):
                     absent[passage].update(numbers)
                 if seen[line] > max(other[line], 1) and _is_sentence(line):
                     again[passage].update(numbers)
+        # Among other new lines, a repeat within one file is mostly a common phrase.
+        for passage, number in self._repeats_within(sent, when, others):
+            if passage not in absent:
+                again[passage].add(number)
         return _passages(absent), _passages(again)
+
+    def _repeats_within(
+        self, sent: Sequence[Delivery], when: When, others: Sequence[Delivery]
+    ) -> Iterator[tuple[Passage, int]]:
+        """Yield the lines that a file holds more often than it does on the other side."""
+        counterparts = {each.file.real: self.lines_of(each) for each in others}
+        for delivery in (each for each in sent if each.when == when):
+            theirs = counterparts.get(delivery.file.real, {})
+            for line, numbers in self.lines_of(delivery).items():
+                if line in theirs and _is_sentence(line):
+                    passage = Passage(delivery.file, ())
+                    yield from ((passage, number) for number in numbers[len(theirs[line]) :])
 
     def _by_reason(
         self, lost: Passage, met: Mapping[str, list[Delivery]], failure: str

@@ -122,9 +122,16 @@ def _server(name: str, table: Setting) -> Capability:
 
 def server_file(pattern: str, key: str = "mcpServers") -> CapabilityFile:
     """Declare a file of MCP servers. They may also stand at its top, without the key."""
+    other_key = "servers" if key == "mcpServers" else "mcpServers"
 
     def read(file: Setting) -> Iterator[Capability]:
-        return servers(file if file.at(key).value is None else file.at(key))
+        if file.at(key).value is not None:
+            return servers(file.at(key))
+        # Editors differ in the key. A table of tables under another one's is not itself a server.
+        inner = [table.value for _, table in file.at(other_key).entries()]
+        is_wrapped = inner and all(isinstance(each, dict) for each in inner)
+        is_wrapped = is_wrapped and len(list(file.entries())) == 1
+        return servers(file.at(other_key) if is_wrapped else file)
 
     return CapabilityFile(pattern, {"": read})
 
