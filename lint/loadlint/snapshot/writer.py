@@ -18,7 +18,7 @@ from loadlint.snapshot.disk import read_bytes
 from loadlint.snapshot.drift import has_unstaged_changes
 from loadlint.snapshot.node import Edit
 from loadlint.text.content import SIZE_LIMIT
-from loadlint.text.paths import decode_path, downwards, name_of, parent, upwards
+from loadlint.text.paths import decode_path, downwards, parent, upwards
 from loadlint.text.phrases import folder_name
 
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
@@ -42,11 +42,17 @@ class FileChange(NamedTuple):
 
 def stored(root: str, path: str) -> Stored | None:
     full = os.path.join(root, path)
-    # The folder's entries tell letter case apart on every file system.
-    if (data := read_bytes(full)) is None or name_of(path) not in os.listdir(os.path.dirname(full)):
+    if (data := read_bytes(full)) is None or not _has_this_case(full):
         return None
     mode = os.lstat(full).st_mode
     return Stored(data, True) if stat.S_ISLNK(mode) else Stored(data, mode=stat.S_IMODE(mode))
+
+
+def _has_this_case(file: str) -> bool:
+    """Only the folder's entries tell, where the file system ignores case. Listing them is slow."""
+    folder, name = os.path.split(file)
+    swapped = os.path.join(folder, os.fsdecode(os.fsencode(name).swapcase()))
+    return not os.path.lexists(swapped) or name in os.listdir(folder)
 
 
 @lru_cache(1)  # once for all the edits to a tree
