@@ -110,8 +110,9 @@ class AgentRun:
         own_words = Counter(k for k in sent if not (k.startswith(marks) or k.endswith(marks)))
         if not real.differences(own_words):
             return verdict
-        # Tags and fences get no marker, so only a run without any file shows the agent's own.
-        always = tally(self._capture({}).sent)
+        # Tags and fences get no marker, so only a run without them shows the agent's own.
+        plain = files | {path: {"text": f"- {PROBE}\n"} for path in control.texts}
+        always = tally(self._capture(plain).sent)
         case = self._case(files, control) if control.differences(always) else None
         return verdict._replace(differences=real.differences(own_words | always), case=case)
 
