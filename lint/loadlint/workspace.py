@@ -9,7 +9,7 @@ from loadlint.agents import all_agents
 from loadlint.checker.finding import Report
 from loadlint.checker.registry import all_rules
 from loadlint.checker.run import check
-from loadlint.checker.since import open_bases
+from loadlint.checker.since import Base, open_bases
 from loadlint.config.reading import parse
 from loadlint.config.schema import FILE_NAME, OTHER_NAME, Config, schema
 from loadlint.config.validation import suggest
@@ -149,20 +149,22 @@ def review_source(
     from loadlint.compare.orphans import dropped_agents, orphans
     from loadlint.compare.review import review
 
-    base = source.repository.base_commit(since, source.commit)
+    base = _first_base(source, since, config)
     after = open_project(source, agents, config)
-    tree, differs = source.repository.compare(source.tree, source.commit, base)
     # The config says what to assume about the agents, so the new one applies to both trees.
-    found = review(after.with_tree(tree) if differs else after, after)
-    if differs and after.config.agents:
-        before = Project(Environment(tree, config_at(source, since, config)))
-        dropped = dropped_agents(before, after)
+    found = review(after.with_tree(base.tree) if base.differs else after, after)
+    if base.differs and after.config.agents:
+        dropped = dropped_agents(Project(Environment(base.tree, base.config)), after)
         found = found._replace(dropped=dropped, orphans=list(orphans(after, dropped)))
     return after, found
 
 
 def config_at(source: Source, revision: str, config: ConfigChoice) -> Config:
-    return open_bases(source, revision, partial(_read_config, source, config))[0].config
+    return _first_base(source, revision, config).config
+
+
+def _first_base(source: Source, revision: str, config: ConfigChoice) -> Base:
+    return open_bases(source, revision, partial(_read_config, source, config))[0]
 
 
 def launch_for(source: Source, folder: PathLike, touch: Sequence[PathLike]) -> Launch:

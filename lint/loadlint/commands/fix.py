@@ -42,16 +42,12 @@ class Repair(NamedTuple):
         """Say what the edits change for each agent, before they are written."""
         before, after = self.choice.result.start, self.choice.result.project
         for agent in after.agents if self.changes else ():
-            first, later = (
-                new - old
-                for old, new in zip(_tokens(before, agent), _tokens(after, agent), strict=True)
-            )
-            now = after.runs_of(agent)[0].startup_tokens
+            (was, was_later), (now, now_later) = _tokens(before, agent), _tokens(after, agent)
             parts = [
                 f"{'gains' if growth > 0 else 'saves'} {count(abs(growth), 'token')} {when}"
                 for growth, when in (
-                    (first, f"at each start ({now:,} in all)"),
-                    (later, "after reads"),
+                    (now - was, f"at each start ({now:,} in all)"),
+                    (now_later - was_later, "after reads"),
                 )
                 if growth
             ]

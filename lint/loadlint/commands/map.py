@@ -10,6 +10,7 @@ from loadlint.commands.clones import several_projects
 from loadlint.commands.parser import Parser
 from loadlint.report.views import json
 from loadlint.report.views.map import render_overview
+from loadlint.snapshot.source import Source
 from loadlint.views import map as overview
 from loadlint.workspace import check_source, open_project, open_source
 
@@ -43,10 +44,16 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _table(options: Namespace) -> str:
+@contextmanager
+def _opened(options: Namespace) -> Iterator[Source]:
     with open_source(next(iter(options.paths), "."), options.source, options.rev) as source:
         for path in options.paths:
             source.project_path(path)
+        yield source
+
+
+def _table(options: Namespace) -> str:
+    with _opened(options) as source:
         view = overview.describe(open_project(source, options.agent, options.config))
     if options.format == "json":
         return json.render_overview(view)
@@ -62,8 +69,6 @@ def _page(options: Namespace) -> str:
 
 @contextmanager
 def _checked(options: Namespace) -> Iterator[tuple[Report, list[str]]]:
-    with open_source(next(iter(options.paths), "."), options.source, options.rev) as source:
-        for path in options.paths:
-            source.project_path(path)
+    with _opened(options) as source:
         unused = options.unused_everywhere
         yield check_source(source, [], options.agent, options.config, unused_everywhere=unused), []

@@ -27,9 +27,11 @@ def dropped_agents(before: Project, after: Project) -> list[Agent]:
 
 
 def orphans(project: Project, dropped: Sequence[Agent]) -> Iterator[Orphan]:
-    staying = Project(project.environment) if dropped else project
+    if not dropped:
+        return
+    staying = Project(project.environment)
     audience = Audience(staying)
-    needed = {file.path for agent in staying.agents if dropped for file in _files(staying, agent)}
+    needed = {file.path for agent in staying.agents for file in _files(staying, agent)}
     needed |= {staying.look(path).real for path in needed}
     for agent in dropped:
         for file in _files(project, agent):

@@ -77,8 +77,7 @@ class Guards:
         mentions, found = Mentions(self._start.tree, self._tree, paths), {}
         for path in paths:
             links = (link.path for link in self._links_to.get(path, ()) if link.path not in paths)
-            holders = (each for each in mentions.of[path] if name_of(each) != ".gitignore")
-            if holder := next(chain(holders, links), None):
+            if holder := next(chain(_relying_on(path, mentions), links), None):
                 found[path] = holder
         return found
 
@@ -110,10 +109,16 @@ class Guards:
         for path in _leaving(fix):
             if links := [x.path for x in self._links_to.get(path, ()) if x.path not in own]:
                 return f"it would break the link in {links[0]}"
-            holders = (each for each in mentions.of[path] if each not in own)
-            if holder := next((each for each in holders if name_of(each) != ".gitignore"), None):
+            if holder := next(
+                (each for each in _relying_on(path, mentions) if each not in own), None
+            ):
                 return f"{holder} mentions {path}, and would then be wrong"
         return None
+
+
+def _relying_on(path: str, mentions: Mentions) -> list[str]:
+    """Return the files that mention a path. A line in .gitignore does no harm once it is gone."""
+    return [each for each in mentions.of[path] if name_of(each) != ".gitignore"]
 
 
 def _leaving(fix: Fix) -> set[str]:

@@ -93,8 +93,9 @@ def files_named_by(project: Project, grant: Grant) -> Iterator[Node]:
         commands = list(commands_in(line))
         folders = _folders(grant, commands)
         for word in dict.fromkeys(unquoted(word) for each in commands for word in each.words):
-            if re.search(r"[./]", word) and (path := _place(project, folders, word)):
-                yield from filter(lambda file: file.is_file, [project.look(path)])
+            path = _place(project, folders, word) if re.search(r"[./]", word) else None
+            if path and (file := project.look(path)).is_file:
+                yield file
 
 
 def _folders(grant: Grant, commands: list[Command]) -> list[str]:
@@ -177,10 +178,9 @@ def _helpers_of(project: Project, script: Node, top: str) -> Iterator[Node]:
         for path in (path.lstrip("/") for path in paths if path.endswith(SCRIPT_ENDINGS)):
             beside = [parent(script.real)]
             place = _place(project, [*beside, top] if "/" in word else beside, path)
-            if (place := place or _place(project, beside, name_of(path))) and project.look(
-                place
-            ).is_file:
-                yield project.look(place)
+            place = place or _place(project, beside, name_of(path))
+            if place and (file := project.look(place)).is_file:
+                yield file
 
 
 def _task(project: Project, command: Command, why: str, holder: Holder) -> Iterator[Grant]:

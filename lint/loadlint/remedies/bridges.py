@@ -17,16 +17,10 @@ from loadlint.text.phrases import count
 from loadlint.text.tokens import tokens_in
 
 MANY_TOKENS = 5_000  # an import that adds more says so
-SITE_SIGNS = (
-    *("mkdocs.yml", "docs.json", "mint.json", "book.toml", "hugo.toml", "_config.yml", "conf.py"),
-    *(
-        ".vitepress",
-        ".vuepress",
-        "docusaurus.config.js",
-        "docusaurus.config.ts",
-        "astro.config.mjs",
-    ),
-)
+SITE_SIGNS = """
+    mkdocs.yml docs.json mint.json book.toml hugo.toml _config.yml conf.py .vitepress .vuepress
+    docusaurus.config.js docusaurus.config.ts astro.config.mjs
+""".split()
 SITE_FOLDERS = ("docs", "content", "pages", "src/content", "src/pages")
 ABOUT_THE_GUIDE = (
     r"(?i)(?=.*\b(?:it|they|those|there|here|(?:this|that) (?:file|document))\b)"
@@ -118,19 +112,14 @@ def _is_in_a_site(project: Project, path: str) -> bool:
 
 def is_mere_pointer(file: Node, target: Node) -> bool:
     """Return True if the file says nothing but where the instructions are."""
-    text = (
-        " ".join(line for _, line in prose_lines(file.content)) if file.content.size < 1500 else ""
-    )
+    if file.link or file.real == target.real or file.content.size >= 1500:
+        return False
+    text = " ".join(line for _, line in prose_lines(file.content))
     # A link or a path that leads to the guide becomes one word.
     name = re.escape(name_of(target.path))
     text = re.sub(rf"\[[^][]*\]\([./]*{name}\)|`?[\w./@<>-]*{name}`?", "GUIDE", text)
     has_own_title = "GUIDE" not in text or len(re.findall(r"(?m)^#+ ", file.content.text)) > 1
-    if (
-        file.link
-        or file.real == target.real
-        or has_own_title
-        or re.search(r"`|\w\.md|\w/\w|://", text)
-    ):
+    if has_own_title or re.search(r"`|\w\.md|\w/\w|://", text):
         return False
     clauses = re.split(
         r"(?<=[.!?;。])\s+|\s[-*] |,? (?:but|then|except|also) |, and (?=\w+ \w+ )", text

@@ -67,9 +67,8 @@ def hooks(setting: Setting, outer: Mapping[str, Any] | None = None) -> Iterator[
     for table in setting.items():
         if not isinstance(table.value, dict):
             continue
-        if _described(table) and any(
-            map(table.value.get, (*COMMAND_KEYS, *URL_KEYS, "prompt", "tool"))
-        ):
+        has_action = any(map(table.value.get, (*COMMAND_KEYS, *URL_KEYS, "prompt", "tool")))
+        if has_action and _described(table):
             yield _hook(table._replace(value={**(outer or {}), **table.value}))
             continue
         own = {key: table.value[key] for key in GROUP_KEYS if key in table.value}

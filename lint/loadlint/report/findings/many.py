@@ -20,15 +20,8 @@ from loadlint.text.width import width
 from loadlint.views import map as overview
 from loadlint.views.summary import Summary
 
-FORMATS = (
-    "text",
-    "concise",
-    "json",
-    "sarif",
-    "html",
-    "table",
-    "map-json",
-)  # the last two are those of `map`
+# The last two are those of `map`.
+FORMATS = ("text", "concise", "json", "sarif", "html", "table", "map-json")
 COLUMNS = ("Repository", "Start-up tokens", "Errors", "Warnings", "Agents")
 
 

@@ -17,7 +17,7 @@ from loadlint.errors import RANK
 from loadlint.loading.plan import Launch
 from loadlint.report.escape import printable
 from loadlint.report.findings.entries import entries, help_for
-from loadlint.report.views.capabilities import capability_lines
+from loadlint.report.views.capabilities import listing
 from loadlint.text.addresses import without_url_secrets
 from loadlint.text.phrases import and_list, count, folder_name
 from loadlint.views import map as overview
@@ -93,8 +93,7 @@ def body(report: Report, prefix: str, verbose: bool, repositories: int) -> str:
     granted = capabilities_for(project, Launch(""), [])
     # The page is passed around, so it quotes nothing from a git-ignored file.
     is_private = project.tree.keeps_out
-    told = [("", each, "") for each in granted.grants if not is_private(each.file.real)]
-    lines = [words for _, words in capability_lines(told)]
+    grants = (each for each in granted.grants if not is_private(each.file.real))
     new = [each for each in report.findings if each.new and not is_private(each.path)]
     shown = [each for each in new if verbose or each.severity != "note"]
     found = sorted(entries(shown), key=lambda entry: -RANK[entry[0].severity])
@@ -115,7 +114,7 @@ def body(report: Report, prefix: str, verbose: bool, repositories: int) -> str:
         "texts": texts,
         "anchors": {each.file.real: at for at, (each, _, _) in enumerate(texts)},
         "left_out": [each.file.real for each in files[len(texts) :]],
-        "capabilities": [*(f"unread {path}: {why}" for path, why in granted.unread), *lines],
+        "capabilities": listing(grants, granted.unread),
         "findings": [(entry, help_for(entry)) for entry in found],
         "notes": len(new) - len(shown),
         "private": [path for path in table.files if is_private(path)],
@@ -161,11 +160,10 @@ def _within(
             room -= 200 + sum(map(len, stretch.reasons)) if room > 0 else 0
             fitting = 0
             for line in stretch.lines:
-                if (
-                    room > 0
-                    and (room := room - len(escape(printable(line)).encode()) - LINE_MARKUP) > 0
-                ):
-                    fitting += 1
-            kept += [stretch._replace(lines=stretch.lines[:fitting])] * bool(fitting)
+                if room > 0:
+                    room -= len(escape(printable(line)).encode()) + LINE_MARKUP
+                    fitting += room > 0
+            if fitting:
+                kept.append(stretch._replace(lines=stretch.lines[:fitting]))
             left_out += len(stretch.lines) - fitting
         yield each, kept, left_out

@@ -1,7 +1,7 @@
 """Capabilities in words and as JSON, for `lint compare` and `lint context`."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from loadlint.project.capabilities import Grant
@@ -37,6 +37,12 @@ def as_json(grant: Grant) -> dict[str, Any]:
         "agents": [agent.name for agent in grant.holder.agents],
         "text": grant.text,
     }
+
+
+def listing(grants: Iterable[Grant], unread: Iterable[tuple[str, str]]) -> list[str]:
+    """Return the lines of `lint context` and of the page, the unread files first."""
+    lines = capability_lines([("", grant, "") for grant in grants])
+    return [*(f"unread {path}: {why}" for path, why in unread), *(words for _, words in lines)]
 
 
 def capability_lines(found: Sequence[Told]) -> Iterator[tuple[str, str]]:

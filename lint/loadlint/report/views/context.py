@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from loadlint.report.escape import defuse, printable
 from loadlint.report.style import Style
-from loadlint.report.views.capabilities import HEADING, capability_lines
+from loadlint.report.views.capabilities import HEADING, listing
 from loadlint.snapshot.node import Node
 from loadlint.text.phrases import and_list, count, folder_name, quote
 from loadlint.text.tokens import tokens
@@ -50,11 +50,7 @@ def _loose_skill(file: Node, style: Style) -> list[str]:
 
 def _capabilities(capabilities: Capabilities, style: Style) -> Iterator[str]:
     yield style.paint(HEADING, "bold")
-    unread = [f"unread {path}: {why}" for path, why in capabilities.unread]
-    found = [
-        words for _, words in capability_lines([("", grant, "") for grant in capabilities.grants])
-    ]
-    for words in (*unread, *found):
+    for words in listing(capabilities.grants, capabilities.unread):
         yield from style.wrap(printable(words), "  ", "    ")
 
 

@@ -77,7 +77,8 @@ def _dropped(agent: Agent, review: Review) -> Entry:
 
 
 def _move(move: Move) -> Item:
-    old, new = (quote(without_url_secrets(title)) if title else "the top" for title in move[1:3])
+    titles = move.old_heading, move.new_heading
+    old, new = (quote(without_url_secrets(title)) if title else "the top" for title in titles)
     lines = instructions.describe(move.passage)
     lines = lines.partition(" (")[0] if move.passage.numbers[1:] else lines
     return Item("copies" if move.is_copy else "moves", f"{lines} from {old} to {new}")
